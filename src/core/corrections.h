@@ -1,13 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/time.h"
+#include "core/timeline.h"
 
 namespace kinlens {
 
-/// The labels of the `speech` track.
+/// The labels of the `speech` and `people` tracks.
 inline constexpr const char* kChild = "child";
 inline constexpr const char* kAdult = "adult";
 inline constexpr const char* kUnknown = "unknown";
@@ -24,6 +26,9 @@ struct NamedVoice {
 /// What a person has said about a recording. Interpreting takes it, and never changes it.
 struct Corrections {
   std::vector<NamedVoice> voices;
+  /// Where the child is at some moments, which holds however people are numbered. Without a value
+  /// the child is guessed, and with no boxes nobody in view is the child.
+  std::optional<std::vector<Box>> child;
 
   bool operator==(const Corrections&) const = default;
 };

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <opencv2/core/mat.hpp>
+#include <vector>
+
+#include "core/files.h"
+#include "nn/precision.h"
+
+namespace kinlens::models {
+
+struct FoundPerson {
+  cv::Rect2f box;  ///< In shares of the picture's width and height, and within it.
+  float score = 0;
+};
+
+/// Finds people with DETR (Carion et al. 2020). Any number of threads may use it at once.
+class Detr {
+ public:
+  /// The size at which it wants the pictures of a video of that size.
+  static cv::Size picture_size(cv::Size video);
+
+  /// Throws ModelError.
+  Detr(const Path& folder, nn::Precision precision);
+  ~Detr();
+
+  /// Those in an 8-bit RGB picture with at least that score, the likeliest first.
+  std::vector<FoundPerson> people(const cv::Mat& rgb, float least_score) const;
+
+ private:
+  struct Layers;
+  std::unique_ptr<const Layers> layers_;
+};
+
+}  // namespace kinlens::models

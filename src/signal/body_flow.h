@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <opencv2/core.hpp>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/time.h"
+
+/// Places and lengths here are in picture heights, from the upper left corner.
+namespace kinlens::signal {
+
+/// The camera's part of the flow at a place is `map * (x, y, 1)`.
+using CameraMotion = cv::Matx23f;
+
+/// How one body moved between two pictures, apart from the camera.
+struct BodyFlow {
+  static constexpr size_t kValues = 72;
+
+  float distance = 0;                   ///< The mean over the body.
+  std::array<float, kValues> parts{};  ///< Where and which way. It must survive fp16.
+};
+
+struct BodiesFlow {
+  CameraMotion camera;                          ///< Zero if it stood still.
+  std::vector<std::optional<BodyFlow>> bodies;  ///< Empty for one that cannot be measured.
+};
+
+/// The size at which `bodies_flow` wants the pictures of a video of that size.
+cv::Size body_picture_size(cv::Size video);
+
+/// Between two 8-bit gray pictures of one view. `boxes` hold all the people in `after`, if any. Safe
+/// to call from any thread.
+BodiesFlow bodies_flow(const cv::Mat& before, const cv::Mat& after,
+                       std::span<const cv::Rect2f> boxes);
+
+/// One person in one picture.
+struct BodyMoment {
+  Interval span;  ///< From the picture before to this one. A point if there was none.
+  cv::Rect2f box;
+  cv::Vec2f camera;  ///< The camera's part of the flow at the box's center.
+  std::optional<BodyFlow> flow;
+};
+
+}  // namespace kinlens::signal
