@@ -16,6 +16,7 @@ namespace {
 void keep_only(const std::vector<std::string>& parts, perceive::Options& options) {
   const auto has = [&](const char* part) { return std::ranges::count(parts, part) > 0; };
   options.hears_speech = has("speech");
+  options.finds_people = has("people");
   options.measures_movement = has("movement");
   options.describes_scenes = has("scenes");
 }
@@ -78,8 +79,8 @@ void add_analyze(CLI::App& app, Console& console) {
           "Do only these parts, with commas between them. Other tracks stay as they are.")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->transform(CLI::IsMember({"speech", "movement", "scenes"}, CLI::ignore_case));
-  add_flags(command, perception.speech, options->repetition, perception.models, perception.scenes,
+      ->transform(CLI::IsMember({"speech", "people", "movement", "scenes"}, CLI::ignore_case));
+  add_flags(command, perception.speech, options->repetition, options->rhythm, perception.models, perception.scenes,
             *options);
   add_voice_flags(command, options->voices);
 

@@ -15,6 +15,9 @@ inline constexpr std::string_view kNobody = "nobody is in view";
 /// Series for the people who are seen most: in body heights per second, and in body heights.
 inline std::string movement_track_of(const std::string& who) { return "movement/" + who; }
 inline std::string distance_track_of(const std::string& who) { return "distance/" + who; }
+inline bool is_series_of_person(std::string_view track) {
+  return track.starts_with(movement_track_of("")) || track.starts_with(distance_track_of(""));
+}
 
 /// The attributes of a `people` event, which is one person's unbroken time in view. All but the
 /// first two are numbers that add up over events, and are left out if they were not measured.

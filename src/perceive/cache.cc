@@ -17,18 +17,21 @@
 namespace kinlens::perceive {
 namespace {
 
-/// A piece is a checksum of all that follows, its shape, its rows in fp16, and a timeline.
-constexpr int kLayoutVersion = 1;
+/// A piece is a checksum of all that follows, its shape, its rows in fp16, its records and a
+/// timeline.
+constexpr int kLayoutVersion = 2;
 constexpr size_t kChecksumBytes = 32;
-using Shape = std::array<int32_t, 2>;
+/// Rows, columns, and bytes of records.
+using Shape = std::array<int32_t, 3>;
 
 std::string encode(const Percept& percept) {
   const Shape shape{static_cast<int32_t>(percept.rows.rows()),
-                    static_cast<int32_t>(percept.rows.columns())};
+                    static_cast<int32_t>(percept.rows.columns()), static_cast<int32_t>(percept.records.size())};
   const std::span<const float> values = percept.rows.values();
   const std::vector<cv::hfloat> halves(values.begin(), values.end());
   std::string body(reinterpret_cast<const char*>(shape.data()), sizeof(shape));
   body.append(reinterpret_cast<const char*>(halves.data()), std::span(halves).size_bytes());
+  body += percept.records;
   body += formats::timeline_json(
       {.recording = {.name = "piece"},
        .tracks = {{.name = "piece", .made_by = percept.facts, .events = percept.events}}});
@@ -48,8 +51,10 @@ std::optional<Percept> decode(std::string_view bytes, const Path& source) {
   const size_t size = std::span(halves).size_bytes();
   body.copy(reinterpret_cast<char*>(halves.data()), size);
   std::ranges::copy(halves, rows.values().begin());
-  Track track = std::move(formats::parse_timeline(body.substr(size), source).tracks.at(0));
-  return Percept{std::move(rows), std::move(track.events), std::move(track.made_by)};
+  body.remove_prefix(size);
+  Track track = std::move(formats::parse_timeline(body.substr(shape[2]), source).tracks.at(0));
+  return Percept{std::move(rows), std::move(track.events), std::move(track.made_by),
+                 std::string(body.substr(0, shape[2]))};
 }
 
 }  // namespace
@@ -79,6 +84,7 @@ std::optional<Percept> Shelf::load_all(Time duration, Time step) const {
     std::optional<Percept> piece = load(index);
     if (!piece) return std::nullopt;
     whole.facts.merge(piece->facts);
+    whole.records += piece->records;
     std::ranges::move(piece->events, std::back_inserter(whole.events));
     if (piece->rows.rows() == 0) continue;
     if (whole.rows.rows() == 0) {

@@ -48,6 +48,7 @@ struct ModelOptions {
 
 struct Options {
   bool hears_speech = true;
+  bool finds_people = true;  ///< Measuring movement finds them in any case.
   bool measures_movement = true;
   bool describes_scenes = true;
   SpeechOptions speech;

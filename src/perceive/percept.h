@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "core/matrix.h"
@@ -12,6 +13,8 @@ struct Percept {
   Matrix rows;  ///< One for each step, to the accuracy of fp16. NaN where there was nothing.
   std::vector<Event> events;
   Attributes facts;
+  /// What fits neither rows nor events, in a stage's own encoding. Those of pieces are joined.
+  std::string records;
 
   bool operator==(const Percept&) const = default;
 };

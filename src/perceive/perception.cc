@@ -115,12 +115,21 @@ std::vector<Perception::Stage> Perception::stages_for(const Request& request) co
        [&](const auto& setup) { return make_sound_features(setup, models); },
        {&models.whisper_model}});
 
-  add(options_.measures_movement || options_.describes_scenes,
+  const bool finds_people = options_.finds_people || options_.measures_movement;
+  add(finds_people || options_.describes_scenes,
       {"contrast", &Percepts::contrast, Stream::kPicture, kSecond, Attributes{{"version", "1"}},
        make_contrast});
   add(options_.measures_movement,
       {"motion", &Percepts::motion, Stream::kPicture, kTenth,
        Attributes{{"method", "optical flow, less the camera's"}, {"version", "2"}}, make_motion});
+  add(finds_people,
+      {"people",
+       &Percepts::people,
+       Stream::kPicture,
+       kSecond,
+       joined(models.key_of(models.detr_model), {{"version", "1"}}),
+       [&](const auto& setup) { return make_people(setup, models); },
+       {&models.detr_model}});
   add(options_.describes_scenes,
       {"scene-features",
        &Percepts::scene_features,

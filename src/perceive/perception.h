@@ -48,6 +48,8 @@ struct Percepts {
   std::optional<Finding> contrast;
   /// signal::own_motion per second, for each 0.1 s.
   std::optional<Finding> motion;
+  /// Records for `sightings_in`.
+  std::optional<Finding> people;
   /// SigLIP's features for each second.
   std::optional<Finding> scene_features;
 };

@@ -6,6 +6,7 @@
 #include "core/environment.h"
 #include "core/options.h"
 #include "interpret/repetition.h"
+#include "interpret/repetitive_movement.h"
 #include "perceive/options.h"
 #include "pipeline/command_line.h"
 #include "pipeline/listener.h"
@@ -18,6 +19,7 @@ struct AnalyzeOptions {
   Path results;
   perceive::Options perception;
   interpret::RepetitionOptions repetition;
+  interpret::RhythmOptions rhythm;
   std::vector<std::string> exports;
   std::string scene_list;
   std::string shard = "1/1";

@@ -67,7 +67,7 @@ void RecordingJob::run(const perceive::Perception& perception, const interpret::
   const formats::CorrectionsFile names = changed(earlier, changes, timeline);
   const Attributes settings_before = speech_settings(timeline);
   timeline.recording.duration = percepts.duration;
-  put_tracks(percepts, {texts, scenes.labels, names.corrections, options->repetition}, timeline);
+  put_tracks(percepts, {texts, scenes.labels, names.corrections, options->repetition, options->rhythm}, timeline);
   if (percepts.speech) {
     check_marks(changes, timeline);
     skip_used_numbers(names, timeline);

@@ -6,6 +6,7 @@
 #include "core/corrections.h"
 #include "core/timeline.h"
 #include "interpret/repetition.h"
+#include "interpret/repetitive_movement.h"
 #include "perceive/perception.h"
 
 namespace kinlens::pipeline {
@@ -16,6 +17,7 @@ struct Interpretation {
   std::span<const std::string> scene_labels;
   const Corrections& corrections;
   interpret::RepetitionOptions repetition;
+  interpret::RhythmOptions rhythm;
 };
 
 /// Puts the tracks that follow from the percepts into the timeline, and leaves its others as they

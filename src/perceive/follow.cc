@@ -1,0 +1,277 @@
+#include "perceive/follow.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "perceive/picture_change.h"
+#include "signal/assignment.h"
+#include "signal/boxes.h"
+#include "signal/carry.h"
+
+namespace kinlens::perceive {
+namespace {
+
+using namespace std::chrono_literals;
+using signal::Leg;
+using signal::Sighting;
+using Boxes = std::vector<cv::Rect2f>;
+
+/// How long the detector may rest while something moves, and while people overlap or something
+/// that is no known person moves.
+constexpr Time kLongestRest = 2200ms;
+constexpr Time kLongestRestInDoubt = 1200ms;
+
+/// Shares of the picture. More than kCameraChange outside the people is the camera's doing.
+constexpr double kLeastChange = 0.003;
+constexpr double kStrangerChange = 0.008;
+constexpr double kCameraChange = 0.08;
+
+/// A carried box that overlaps a sighting by this much needs no second look.
+constexpr float kGoodOverlap = 0.5F;
+constexpr float kOtherLook = 0.65F;
+
+/// Likeness of place and of color, either of which may be poor: tracking loses a runner, and a
+/// person who turns shows other colors.
+float gain_of(cv::Rect2f carried, const Sighting& from, const Sighting& to) {
+  constexpr float kLeastGain = 0.45F;
+  constexpr float kFarthestLengths = 1.2F;
+  const float nearness = 1 - signal::lengths_apart(carried, to.box) / kFarthestLengths;
+  if (nearness <= 0) return 0;
+  return signal::overlap(carried, to.box) + 0.4F * nearness + (kOtherLook - from.look.distance_to(to.look)) -
+         kLeastGain;
+}
+
+bool is_sure(const Sighting& sighting) { return sighting.score >= signal::kSureScore; }
+
+class Follower {
+ public:
+  explicit Follower(std::span<const WatchedFrame> frames) : frames_(frames) {
+    for (const WatchedFrame& frame : frames) layouts_.emplace_back(frame.gray);
+  }
+
+  signal::Sightings run(bool continues) && {
+    for (size_t first = 0, last = 0; first < frames_.size(); first = ++last) {
+      while (last + 1 < frames_.size() && !layouts_[last + 1].is_cut_from(layouts_[last])) ++last;
+      if (first > 0) found_.camera.push_back({frames_[first].time, std::nullopt});
+      const size_t earlier = found_.legs.size();
+      follow_view(first, last, continues && first == 0);
+      measure(first, last, std::span(found_.legs).subspan(earlier));
+    }
+    std::ranges::stable_sort(found_.legs, {}, &Leg::end);
+    return std::move(found_);
+  }
+
+ private:
+  float aspect_at(size_t index) const {
+    return static_cast<float>(frames_[index].gray.size().aspectRatio());
+  }
+
+  std::vector<size_t> keys_within(size_t begin, size_t end) const {
+    std::vector<size_t> keys;
+    for (size_t index = begin; index < end; ++index) {
+      if (frames_[index].sightings) keys.push_back(index);
+    }
+    return keys;
+  }
+
+  /// The box in each frame from `start` to `end`, in either direction. Where the trunk cannot be
+  /// followed, it coasts.
+  Boxes carried(cv::Rect2f box, size_t start, size_t end) const {
+    Boxes boxes{box};
+    cv::Point2f shift;
+    for (size_t at = start; at != end;) {
+      const size_t next = end > start ? at + 1 : at - 1;
+      shift = signal::trunk_shift(frames_[at].gray, frames_[next].gray, boxes.back(), shift)
+                  .value_or(shift * 0.7F);
+      boxes.push_back(boxes.back() + shift);
+      at = next;
+    }
+    return boxes;
+  }
+
+  /// Carries a box with no sighting at its other end. Someone at the picture's edge is taken to
+  /// cross it halfway to `end`, if that is where they were looked for in vain.
+  Boxes trailed(cv::Rect2f box, size_t start, size_t end, bool is_missed) const {
+    constexpr float kLeastInView = 0.4F;
+    Boxes boxes = carried(box, start, end);
+    if (is_missed) boxes.pop_back();
+    if (is_missed && signal::touches_side(box, aspect_at(start))) boxes.resize((boxes.size() + 1) / 2);
+    const cv::Rect2f picture(0, 0, aspect_at(start), 1);
+    boxes.erase(std::find_if(boxes.begin() + 1, boxes.end(),
+                             [&](cv::Rect2f at) { return signal::share_within(at, picture) < kLeastInView; }),
+                boxes.end());
+    return boxes;
+  }
+
+  /// `boxes` start at frame `first`.
+  void add(Leg leg, size_t first, std::span<const cv::Rect2f> boxes) {
+    leg.aspect = aspect_at(first - (boxes.empty() ? 1 : 0));
+    for (const cv::Rect2f box : boxes) {
+      const Time time = frames_[first++].time;
+      const cv::Rect2f shown = box & cv::Rect2f(0, 0, leg.aspect, 1);
+      leg.moments.push_back({.span = {time, time}, .box = shown.empty() ? box : shown});
+    }
+    if (!boxes.empty()) found_.legs.push_back(std::move(leg));
+  }
+
+  void add_arrival(const Sighting& sighting, size_t key, size_t earliest, bool is_missed) {
+    Boxes boxes = trailed(sighting.box, key, earliest, is_missed);
+    std::ranges::reverse(boxes);
+    add({.to = sighting}, key + 1 - boxes.size(), boxes);
+  }
+
+  void add_departure(const Sighting& sighting, size_t key, size_t latest, bool is_missed) {
+    const Boxes boxes = trailed(sighting.box, key, latest, is_missed);
+    add({.from = sighting.box}, key + 1, std::span(boxes).subspan(1));
+  }
+
+  /// Spreads what the tracking missed evenly over the way.
+  void add_way(const Sighting& from, const Sighting& to, size_t key, Boxes boxes) {
+    const cv::Point2f missed = to.box.tl() - boxes.back().tl();
+    const double seconds = to_seconds(frames_[key + boxes.size() - 1].time - frames_[key].time);
+    for (size_t step = 1; step < boxes.size(); ++step) {
+      const auto share =
+          static_cast<float>(to_seconds(frames_[key + step].time - frames_[key].time) / seconds);
+      boxes[step] = {boxes[step].tl() + missed * share, signal::between(from.box, to.box, share).size()};
+    }
+    add({.from = from.box, .to = to}, key + 1, std::span(boxes).subspan(1));
+  }
+
+  void follow_view(size_t first, size_t last, bool continues) {
+    const std::vector<size_t> keys = keys_within(first, last + 1);
+    if (keys.empty()) return;
+    if (!continues) {
+      for (const Sighting& sighting : frames_[keys.front()].sightings())
+        add_arrival(sighting, keys.front(), first, false);
+    }
+    if (keys.size() > 1) join(keys.front(), keys.back());
+    for (const Sighting& sighting : frames_[keys.back()].sightings())
+      add_departure(sighting, keys.back(), last, false);
+  }
+
+  /// Whether the pictures alone call for the detector between two frames.
+  bool is_too_long(size_t first, size_t last) const {
+    if (frames_[last].time - frames_[first].time <= kLongestRest) return false;
+    const Layout& start = layouts_[first];
+    return std::ranges::any_of(keys_within(first + 1, last + 1), [&](size_t key) {
+      return layouts_[key].share_unlike(start, start) > kLeastChange;
+    });
+  }
+
+  /// Whether people may have crossed, or someone may have come and gone, between two frames.
+  bool is_in_doubt(size_t first, size_t last, std::span<const Boxes> ways) const {
+    constexpr float kMargin = 0.25F;
+    if (frames_[last].time - frames_[first].time <= kLongestRestInDoubt) return false;
+    return std::ranges::any_of(keys_within(first + 1, last), [&](size_t key) {
+      Boxes known;
+      for (const Boxes& way : ways) {
+        const cv::Rect2f box = way[key - first];
+        known.push_back(signal::grown(box, kMargin * signal::longer_side(box)));
+      }
+      const double change = layouts_[key].share_unlike(layouts_[first], layouts_[last], known);
+      return change > kStrangerChange && change < kCameraChange;
+    }) || have_crossed(ways);
+  }
+
+  static bool have_crossed(std::span<const Boxes> ways) {
+    for (size_t index = 0; index < ways.size(); ++index) {
+      for (const Boxes& other : ways.first(index)) {
+        const Boxes& way = ways[index];
+        const auto lead = [&](size_t step) {
+          return signal::center_of(way[step]).x - signal::center_of(other[step]).x;
+        };
+        if (lead(0) * lead(way.size() - 1) < 0) return true;
+      }
+    }
+    return false;
+  }
+
+  /// Adds the legs between two frames that the detector sees. If they do not explain each other,
+  /// it also sees the one in the middle, and so on.
+  void join(size_t first, size_t last) {
+    const std::vector<size_t> keys = keys_within(first + 1, last);
+    const auto halve = [&] {
+      const size_t middle = keys[keys.size() / 2];
+      join(first, middle);
+      join(middle, last);
+    };
+    if (!keys.empty() && is_too_long(first, last)) return halve();
+
+    const std::vector<Sighting>& before = frames_[first].sightings();
+    const std::vector<Sighting>& after = frames_[last].sightings();
+    std::vector<Boxes> ways;
+    Matrix gains(before.size(), after.size());
+    for (size_t row = 0; row < before.size(); ++row) {
+      ways.push_back(carried(before[row].box, first, last));
+      std::ranges::transform(after, gains.row(row).begin(), [&](const Sighting& sighting) {
+        return gain_of(ways[row].back(), before[row], sighting);
+      });
+    }
+    auto pairs = signal::best_pairs(gains);
+    pairs.resize(before.size());
+
+    std::vector<bool> is_reached(after.size());
+    bool is_explained = true;
+    for (size_t row = 0; row < before.size(); ++row) {
+      const std::optional<size_t> column = pairs[row];
+      if (column) is_reached[*column] = true;
+      const bool fits = column && signal::overlap(ways[row].back(), after[*column].box) >= kGoodOverlap &&
+                        before[row].look.distance_to(after[*column].look) < kOtherLook;
+      if (!fits && is_sure(before[row])) is_explained = false;
+    }
+    for (size_t column = 0; column < after.size(); ++column) {
+      if (!is_reached[column] && is_sure(after[column])) is_explained = false;
+    }
+    if (!keys.empty() && (!is_explained || is_in_doubt(first, last, ways))) return halve();
+
+    for (size_t row = 0; row < before.size(); ++row) {
+      if (const std::optional<size_t> column = pairs[row]) {
+        add_way(before[row], after[*column], first, std::move(ways[row]));
+      } else {
+        add_departure(before[row], first, last, true);
+      }
+    }
+    for (size_t column = 0; column < after.size(); ++column) {
+      if (!is_reached[column]) add_arrival(after[column], last, first, true);
+    }
+  }
+
+  /// Gives the moments of one view their flow.
+  void measure(size_t first, size_t last, std::span<Leg> legs) {
+    std::vector<std::vector<signal::BodyMoment*>> in_frame(frames_.size());
+    for (Leg& leg : legs) {
+      size_t index = std::ranges::lower_bound(frames_, leg.moments.front().span.end, {}, &WatchedFrame::time) -
+                     frames_.begin();
+      for (signal::BodyMoment& moment : leg.moments) in_frame[index++].push_back(&moment);
+    }
+    for (size_t index = first + 1; index <= last; ++index) {
+      Boxes boxes;
+      for (const signal::BodyMoment* moment : in_frame[index]) boxes.push_back(moment->box);
+      const signal::BodiesFlow flow =
+          signal::bodies_flow(frames_[index - 1].gray, frames_[index].gray, boxes);
+      const auto camera_at = [&](cv::Point2f place) {
+        return flow.camera * cv::Vec3f(place.x, place.y, 1);
+      };
+      for (size_t body = 0; body < boxes.size(); ++body) {
+        signal::BodyMoment& moment = *in_frame[index][body];
+        moment.span.begin = frames_[index - 1].time;
+        moment.camera = camera_at(signal::center_of(moment.box));
+        moment.flow = flow.bodies[body];
+      }
+      const cv::Vec2f shift = camera_at({aspect_at(index) / 2, 0.5F});
+      if (shift != cv::Vec2f()) found_.camera.push_back({frames_[index].time, shift});
+    }
+  }
+
+  std::span<const WatchedFrame> frames_;
+  std::vector<Layout> layouts_;
+  signal::Sightings found_;
+};
+
+}  // namespace
+
+signal::Sightings follow(std::span<const WatchedFrame> frames, bool continues) {
+  return Follower(frames).run(continues);
+}
+
+}  // namespace kinlens::perceive
