@@ -114,6 +114,13 @@ std::vector<Model> pinned_models() {
                   "1e5036bed065526c3c212dfbe288752391797c4bb1a284aa18c9a0b23fcaf8ec"},
                  {"model.safetensors", 812672320,
                   "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8"}}},
+      {.name = std::string(kDetr),
+       .revision = "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
+       .job = "finding people",
+       .license = "Apache-2.0",
+       .is_default = true,
+       .files = {{"model.safetensors", 166587896,
+                  "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81"}}},
   };
 }
 

@@ -14,6 +14,7 @@ inline constexpr std::string_view kVoiceDetector = "snakers4/silero-vad";
 inline constexpr std::string_view kVoiceEncoder = "resemble-ai/resemblyzer";
 inline constexpr std::string_view kDefaultWhisper = "openai/whisper-base";
 inline constexpr std::string_view kSiglip = "google/siglip-base-patch16-224";
+inline constexpr std::string_view kDetr = "facebook/detr-resnet-50";
 
 struct ModelFile {
   std::string name;

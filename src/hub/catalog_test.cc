@@ -29,7 +29,7 @@ TEST(Catalog, EveryModelIsPinnedAndDocumented) {
                 testing::AllOf(HasSubstr(model.revision), HasSubstr(model.license)));
   }
   EXPECT_THAT(defaults,
-              testing::ElementsAre(kVoiceDetector, kVoiceEncoder, kDefaultWhisper, kSiglip));
+              testing::ElementsAre(kVoiceDetector, kVoiceEncoder, kDefaultWhisper, kSiglip, kDetr));
 }
 
 TEST(Catalog, FindsAWhisperModelByItsSize) {

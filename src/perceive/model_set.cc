@@ -12,6 +12,7 @@ ModelSet::ModelSet(const ModelOptions& options, Progress downloads)
       base_whisper_model(hub::find_model(hub::kDefaultWhisper)),
       whisper_model(hub::find_model(options.whisper)),
       siglip_model(hub::find_model(hub::kSiglip)),
+      detr_model(hub::find_model(hub::kDetr)),
       voice([this] { return std::make_unique<models::VoiceDetector>(folder_of(voice_model)); }),
       voice_encoder([this] {
         return std::make_unique<models::VoiceEncoder>(folder_of(voice_encoder_model),
@@ -27,9 +28,10 @@ ModelSet::ModelSet(const ModelOptions& options, Progress downloads)
       siglip([this] {
         return std::make_unique<models::SiglipPictures>(folder_of(siglip_model), precision);
       }),
+      detr([this] { return std::make_unique<models::Detr>(folder_of(detr_model), precision); }),
       downloads_(std::move(downloads)) {
   if (&whisper_model == &voice_model || &whisper_model == &voice_encoder_model ||
-      &whisper_model == &siglip_model) {
+      &whisper_model == &siglip_model || &whisper_model == &detr_model) {
     throw UsageError("{} is not a Whisper model; give a size such as small", options.whisper);
   }
 }

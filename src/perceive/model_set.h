@@ -5,6 +5,7 @@
 #include "core/lazy.h"
 #include "core/progress.h"
 #include "hub/catalog.h"
+#include "models/detr.h"
 #include "models/siglip.h"
 #include "models/voice_detector.h"
 #include "models/voice_encoder.h"
@@ -31,11 +32,13 @@ struct ModelSet {
   const hub::Model& base_whisper_model;  ///< The voice encoder needs it, whichever transcribes.
   const hub::Model& whisper_model;
   const hub::Model& siglip_model;
+  const hub::Model& detr_model;
   Lazy<models::VoiceDetector> voice;
   Lazy<models::VoiceEncoder> voice_encoder;
   Lazy<models::WhisperConfig> whisper_config;
   Lazy<models::Whisper> whisper;
   Lazy<models::SiglipPictures> siglip;
+  Lazy<models::Detr> detr;
 
  private:
   Progress downloads_;
