@@ -1,1 +1,1 @@
-kinlens_module(media PUBLIC kinlens_core opencv_core PRIVATE PkgConfig::ffmpeg hwy::hwy TEST opencv_imgproc)
+kinlens_module(media PUBLIC kinlens_core opencv_core PRIVATE PkgConfig::ffmpeg hwy::hwy opencv_imgproc)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <deque>
+#include <opencv2/imgproc.hpp>
 #include <stdexcept>
 #include <utility>
 
@@ -39,7 +40,7 @@ void keep_first_field(AVFrame& frame) {
 
 // Setting a scaler up costs as much as several frames, so each thread keeps its last few.
 SwsContext& scaler_for(const AVFrame& source, const AVFrame& target) {
-  constexpr size_t kKept = 4;
+  constexpr size_t kKept = 8;
   using Key = std::array<int, 6>;
   thread_local std::deque<std::pair<Key, ScalerHandle>> scalers;
   const Key key{source.width, source.height, source.format,
@@ -61,10 +62,10 @@ SwsContext& scaler_for(const AVFrame& source, const AVFrame& target) {
 }
 
 // Changes the size, the matrix and the range, but leaves the transfer curve and primaries alone.
-cv::Mat convert(const AVFrame& frame, cv::Size size, AVPixelFormat format, int mat_type) {
+FrameHandle converted(const AVFrame& frame, cv::Size size, AVPixelFormat format) {
   const FrameHandle source(allocated(av_frame_clone(&frame)));
   av_frame_side_data_free(&source->side_data, &source->nb_side_data);
-  const FrameHandle target = make_frame();
+  FrameHandle target = make_frame();
   source->color_primaries = target->color_primaries = AVCOL_PRI_BT709;
   source->color_trc = target->color_trc = AVCOL_TRC_BT709;
   target->width = size.width;
@@ -72,7 +73,65 @@ cv::Mat convert(const AVFrame& frame, cv::Size size, AVPixelFormat format, int m
   target->format = format;
   const int status = sws_scale_frame(&scaler_for(*source, *target), target.get(), source.get());
   if (status < 0) throw std::runtime_error("cannot convert a picture: " + ffmpeg_message(status));
+  target->color_trc = frame.color_trc;
+  return target;
+}
+
+cv::Mat convert(const AVFrame& frame, cv::Size size, AVPixelFormat format, int mat_type) {
+  const FrameHandle target = converted(frame, size, format);
   return cv::Mat(size, mat_type, target->data[0], target->linesize[0]).clone();
+}
+
+cv::Mat rgb_of(const AVFrame& frame, cv::Size size) {
+  if (!is_hdr(frame.color_trc)) return convert(frame, size, AV_PIX_FMT_RGB24, CV_8UC3);
+  return tone_map(convert(frame, size, AV_PIX_FMT_RGB48, CV_16UC3), frame.color_trc);
+}
+
+/// An unfilled frame whose samples mean what those of `model` do.
+FrameHandle frame_like(const AVFrame& model, cv::Size size, AVPixelFormat format) {
+  FrameHandle frame = make_frame(size, format);
+  frame->color_range = model.color_range;
+  frame->colorspace = model.colorspace;
+  frame->color_trc = model.color_trc;
+  return frame;
+}
+
+int bits_of(const AVFrame& frame, int component) { return format_of(frame).comp[component].depth; }
+
+/// The nearest whole pixels, and at least one, for a part that lies within the picture.
+cv::Rect pixels_of(cv::Rect2f part, cv::Size size) {
+  const int left = std::clamp(cvRound(part.x * size.width), 0, size.width - 1);
+  const int top = std::clamp(cvRound(part.y * size.height), 0, size.height - 1);
+  return {cv::Point(left, top),
+          cv::Point(std::clamp(cvRound(part.br().x * size.width), left + 1, size.width),
+                    std::clamp(cvRound(part.br().y * size.height), top + 1, size.height))};
+}
+
+/// Averages where `target` has fewer samples, and interpolates where it has more.
+void stretch_plane(const cv::Mat& plane, int bits, cv::Mat target) {
+  const cv::Size shrunk(std::min(plane.cols, target.cols), std::min(plane.rows, target.rows));
+  cv::resize(shrink_plane(plane, bits, shrunk), target, target.size(), 0, 0, cv::INTER_CUBIC);
+}
+
+// Parts come in every size, and a scaler for each would cost more than its work. So the planes are
+// stretched here, and the scaler sees only the size that the caller asked for.
+cv::Mat rgb_of_planes(const AVFrame& frame, cv::Rect2f part, cv::Size size, cv::Rect place) {
+  const FrameHandle stretched = frame_like(frame, size, AV_PIX_FMT_YUV444P);
+  for (const int component : {0, 1, 2}) {
+    const cv::Mat plane = plane_of(frame, component);
+    cv::Mat target = plane_of(*stretched, component);
+    target.setTo(0);
+    stretch_plane(plane(pixels_of(part, plane.size())), bits_of(frame, component), target(place));
+  }
+  return rgb_of(*stretched, size)(place);
+}
+
+cv::Mat rgb_of_part(const AVFrame& frame, cv::Rect2f part, cv::Size size) {
+  const cv::Rect near = pixels_of(part, {frame.width, frame.height});
+  const FrameHandle cut(allocated(av_frame_clone(&frame)));
+  // An odd corner would part the pixels that share a color sample.
+  crop(*cut, {cv::Point(near.x & ~1, near.y & ~1), near.br()});
+  return rgb_of(*cut, size);
 }
 
 }  // namespace
@@ -103,13 +162,41 @@ DecodedFrame::DecodedFrame(FrameHandle frame, const AVStream& stream)
   keep_first_field(*pixels);
 }
 
-cv::Mat DecodedFrame::rgb(cv::Size size) const {
-  const cv::Size stored = orientation.turned(size);
-  if (!is_hdr(pixels->color_trc)) {
-    return orientation.upright(convert(*pixels, stored, AV_PIX_FMT_RGB24, CV_8UC3));
+DecodedFrame::DecodedFrame(const DecodedFrame& large, cv::Size size)
+    : orientation(large.orientation), displayed_size(size) {
+  const AVFrame& frame = *large.pixels;
+  const cv::Size wanted = orientation.turned(size);
+  const cv::Size stored(std::min(wanted.width, frame.width), std::min(wanted.height, frame.height));
+  if (!large.has_planes()) {
+    pixels =
+        converted(frame, stored, is_hdr(frame.color_trc) ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24);
+    return;
   }
-  const cv::Mat coded = convert(*pixels, stored, AV_PIX_FMT_RGB48, CV_16UC3);
-  return orientation.upright(tone_map(coded, pixels->color_trc));
+  pixels = frame_like(frame, stored, AV_PIX_FMT_YUV420P);
+  for (const int component : {0, 1, 2}) {
+    stretch_plane(plane_of(frame, component), bits_of(frame, component),
+                  plane_of(*pixels, component));
+  }
+}
+
+cv::Mat DecodedFrame::rgb(cv::Size size) const {
+  return orientation.upright(rgb_of(*pixels, orientation.turned(size)));
+}
+
+cv::Mat DecodedFrame::rgb(cv::Rect2f part, cv::Size size) const {
+  const cv::Rect2f asked = orientation.stored(part);
+  const cv::Rect2f seen = asked & cv::Rect2f(0, 0, 1, 1);
+  cv::Mat result = cv::Mat::zeros(orientation.turned(size), CV_8UC3);
+  if (!seen.empty()) {
+    const cv::Rect place =
+        pixels_of({(seen.x - asked.x) / asked.width, (seen.y - asked.y) / asked.height,
+                   seen.width / asked.width, seen.height / asked.height},
+                  result.size());
+    const cv::Mat colors = has_planes() ? rgb_of_planes(*pixels, seen, result.size(), place)
+                                        : rgb_of_part(*pixels, seen, place.size());
+    colors.copyTo(result(place));
+  }
+  return orientation.upright(result);
 }
 
 cv::Mat DecodedFrame::gray(cv::Size size) const {
@@ -128,13 +215,8 @@ bool DecodedFrame::has_plane(int component) const {
 }
 
 cv::Mat DecodedFrame::component(int component, cv::Size size) const {
-  const AVPixFmtDescriptor& format = format_of(*pixels);
-  const int bits = format.comp[component].depth;
-  const int width = AV_CEIL_RSHIFT(pixels->width, component == 0 ? 0 : format.log2_chroma_w);
-  const int height = AV_CEIL_RSHIFT(pixels->height, component == 0 ? 0 : format.log2_chroma_h);
-  const cv::Mat plane(height, width, bits > 8 ? CV_16U : CV_8U, pixels->data[component],
-                      pixels->linesize[component]);
-  return orientation.upright(shrink_plane(plane, bits, orientation.turned(size)));
+  return orientation.upright(shrink_plane(plane_of(*pixels, component), bits_of(*pixels, component),
+                                          orientation.turned(size)));
 }
 
 }  // namespace kinlens::media

@@ -16,12 +16,17 @@ AVColorSpace color_matrix(AVColorSpace stated, AVColorTransferCharacteristic tra
 struct DecodedFrame {
   DecodedFrame(FrameHandle frame, const AVStream& stream);
 
+  /// A copy that is displayed at a smaller size.
+  DecodedFrame(const DecodedFrame& large, cv::Size size);
+
   /// See Picture::rgb and Picture::gray.
   cv::Mat rgb(cv::Size size) const;
+  cv::Mat rgb(cv::Rect2f part, cv::Size size) const;
   cv::Mat gray(cv::Size size) const;
 
   /// Whether a component (0 for Y, 1 for U, 2 for V) has a plane that `component` can work on.
   bool has_plane(int component) const;
+  bool has_planes() const { return has_plane(0) && has_plane(1) && has_plane(2); }
 
   /// One component, upright and area-averaged to 8 bits.
   cv::Mat component(int component, cv::Size size) const;

@@ -10,6 +10,7 @@ extern "C" {
 
 #include <memory>
 #include <new>
+#include <opencv2/core/mat.hpp>
 #include <string>
 
 /// FFmpeg's headers, and an owning type for each of its handles. Private to this module.
@@ -38,6 +39,12 @@ T* allocated(T* pointer) {
 
 inline FrameHandle make_frame() { return FrameHandle(allocated(av_frame_alloc())); }
 inline PacketHandle make_packet() { return PacketHandle(allocated(av_packet_alloc())); }
+
+/// A frame with room for its pixels.
+FrameHandle make_frame(cv::Size size, AVPixelFormat format);
+
+/// One component (0 for Y, 1 for U, 2 for V) of a frame that has a plane for each. Not a copy.
+cv::Mat plane_of(const AVFrame& frame, int component);
 
 /// A decoder for the stream, not yet opened, for packets that are timed in microseconds.
 CodecHandle make_decoder(const AVStream& stream);

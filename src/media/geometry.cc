@@ -51,6 +51,12 @@ cv::Mat Orientation::upright(const cv::Mat& stored) const {
   return flipped;
 }
 
+cv::Rect2f Orientation::stored(cv::Rect2f part) const {
+  if (flipped_across) part.x = 1 - part.br().x;
+  if (flipped_down) part.y = 1 - part.br().y;
+  return transposed ? cv::Rect2f(part.y, part.x, part.height, part.width) : part;
+}
+
 cv::Rect visible_part(const AVStream& stream, cv::Size stored) {
   const cv::Rect whole({}, stored);
   const AVPacketSideData* data = side_data_of(stream, AV_PKT_DATA_FRAME_CROPPING);

@@ -26,6 +26,9 @@ struct Orientation {
   /// May return `stored` itself.
   cv::Mat upright(const cv::Mat& stored) const;
 
+  /// Where a part of the upright picture is stored. Both are in shares of the width and height.
+  cv::Rect2f stored(cv::Rect2f part) const;
+
   bool operator==(const Orientation&) const = default;
 };
 

@@ -10,6 +10,13 @@ namespace {
 
 using media::Picture;
 
+/// How far a part is from the same part of the whole, on average, in levels.
+double error_of_part(const Picture& picture, const Picture& whole) {
+  const cv::Mat expected = whole.rgb({80, 80})(cv::Rect(20, 10, 50, 40));
+  const cv::Mat part = picture.rgb({0.25F, 0.125F, 0.625F, 0.5F}, expected.size());
+  return cv::norm(part, expected, cv::NORM_L1) / (3.0 * expected.size().area());
+}
+
 class Pictures : public MediaFixture {
  protected:
   Picture first_picture(const Path& name, std::string_view arguments) const {
@@ -25,6 +32,7 @@ class Pictures : public MediaFixture {
                                 code, transfer));
     const auto color = picture.rgb({8, 8}).at<cv::Vec3b>(4, 4);
     EXPECT_NEAR(color[0], color[2], 2);
+    EXPECT_LE(error_of_part(picture.reduced(100), picture), 2);
     return color[1];
   }
 };
@@ -62,6 +70,9 @@ TEST_F(Pictures, AreUprightForEveryTurnAndMirroring) {
     EXPECT_EQ(contents.info.picture_size, picture.size());
     EXPECT_EQ(picture.rgb({30, 20}).size(), cv::Size(30, 20));
     EXPECT_EQ(picture.gray({30, 20}).size(), cv::Size(30, 20));
+    EXPECT_LT(error_of_part(picture, picture), 5);
+    EXPECT_EQ(quarters_of(picture.reduced(48 * 32)), turn.quarters);
+    EXPECT_EQ(picture.reduced(48 * 32).size(), picture.size() / 2);
 
     cv::Point brightest;
     cv::minMaxLoc(picture.gray({2, 2}), nullptr, nullptr, nullptr, &brightest);
@@ -102,6 +113,8 @@ TEST_F(Pictures, FollowTheStatedMatrixAndRange) {
                                                     "format=yuv420p",
                                                     matrix, range));
       EXPECT_LE(distance_from_brown(picture), 3) << matrix << " " << range;
+      EXPECT_LE(distance_from_brown(picture.reduced(500)), 3) << matrix << " " << range;
+      EXPECT_LE(error_of_part(picture, picture), 1) << matrix << " " << range;
     }
   }
 }
@@ -113,6 +126,7 @@ TEST_F(Pictures, GuessAnUnstatedMatrixFromTheSize) {
                                                "format=yuv420p,setparams=colorspace=unknown",
                                                matrix));
     EXPECT_LE(distance_from_brown(picture), 3) << size;
+    EXPECT_LE(distance_from_brown(picture.reduced(500)), 3) << size;
   }
 }
 
@@ -127,6 +141,8 @@ TEST_F(Pictures, ComeFromAnyPixelFormat) {
                                       {"odd.webm", "-c:v libvpx-vp9 -s 95x63 -pix_fmt yuv420p"}}) {
     const Picture picture = first_picture(name, four_colors({96, 64}) + options);
     EXPECT_EQ(quarters_of(picture), "RGBW") << name;
+    EXPECT_EQ(quarters_of(picture.reduced(1000)), "RGBW") << name;
+    EXPECT_LT(error_of_part(picture, picture), 8) << name;
     const cv::Mat gray = picture.gray({2, 2});
     EXPECT_GT(gray.at<uint8_t>(1, 1), 220) << name;
     EXPECT_LT(gray.at<uint8_t>(1, 0), 60) << name;
@@ -188,6 +204,32 @@ TEST_F(Pictures, AreScaledWithoutAliasing) {
                     "-vf \"format=yuv420p,geq=lum='16+219*mod(X+Y,2)':cb=128:cr=128\"");
   const cv::Mat even(112, 112, CV_8UC3, cv::Scalar::all(128));
   EXPECT_LE(cv::norm(picture.rgb({112, 112}), even, cv::NORM_INF), 4);
+}
+
+TEST_F(Pictures, AreBlackBeyondTheirEdges) {
+  for (const char* options : {"-c:v ffv1 -pix_fmt yuv420p", "-c:v libx264rgb"}) {
+    const Picture picture = first_picture("colors.mkv", four_colors({96, 64}) + options);
+    const cv::Mat corner = picture.rgb({0.75F, 0.75F, 0.5F, 1}, {40, 40});
+    EXPECT_GT(cv::mean(corner(cv::Rect(0, 0, 20, 10)))[0], 250) << options;
+    EXPECT_EQ(cv::countNonZero(corner.reshape(1)), 3 * 20 * 10) << options;
+    EXPECT_EQ(cv::norm(picture.rgb({-3, 0, 2, 1}, {8, 8})), 0) << options;
+    EXPECT_GT(cv::mean(picture.rgb({0.9999F, 0.9999F, 1e-4F, 1e-4F}, {8, 8}))[0], 250) << options;
+    EXPECT_THROW(picture.rgb({0, 0, 0, 1}, {8, 8}), std::invalid_argument);
+    EXPECT_THROW(picture.rgb({NAN, 0, 1, 1}, {8, 8}), std::invalid_argument);
+  }
+}
+
+TEST_F(Pictures, AreReducedOnlyIfTheyAreLarge) {
+  const Picture picture =
+      read_all(make("frames.mp4", numbered_frames(0.2) + "-vf scale=960:540,setsar=1"))
+          .pictures.at(3);
+  EXPECT_EQ(cv::norm(picture.reduced(960 * 540).rgb({99, 99}), picture.rgb({99, 99})), 0);
+  const Picture third = picture.reduced(320 * 180);
+  EXPECT_EQ(third.size(), cv::Size(320, 180));
+  EXPECT_EQ(third.time(), picture.time());
+  EXPECT_EQ(number_of(third), 3);
+  EXPECT_LE(cv::norm(third.gray({16, 9}), picture.gray({16, 9}), cv::NORM_INF), 3);
+  EXPECT_EQ(picture.reduced(1).size(), cv::Size(1, 1));
 }
 
 TEST_F(Pictures, ConvertAlikeOnAnyThreadAndRefuseAnEmptySize) {

@@ -40,8 +40,8 @@ bool is_bt601(AVColorSpace matrix) {
 // Whether the frame's planes can be shrunk as they are.
 bool suits(const DecodedFrame& frame, AVColorSpace matrix) {
   const AVColorSpace own = frame.pixels->colorspace;
-  return frame.has_plane(0) && frame.has_plane(1) && frame.has_plane(2) &&
-         !is_hdr(frame.pixels->color_trc) && (is_bt601(own) ? is_bt601(matrix) : own == matrix);
+  return frame.has_planes() && !is_hdr(frame.pixels->color_trc) &&
+         (is_bt601(own) ? is_bt601(matrix) : own == matrix);
 }
 
 Planes shrunk_planes(const DecodedFrame& frame, cv::Size size) {

@@ -1,0 +1,62 @@
+#include "media/jpeg.h"
+
+#include <array>
+#include <opencv2/imgproc.hpp>
+#include <stdexcept>
+
+#include "media/ffmpeg.h"
+#include "media/shrink.h"
+
+namespace kinlens::media {
+namespace {
+
+constexpr int kQuantizer = 3;  // From 2, the finest that FFmpeg allows, to 31.
+
+void check(int status) {
+  if (status < 0) throw std::runtime_error("cannot write a JPEG: " + ffmpeg_message(status));
+}
+
+FrameHandle frame_of(const cv::Mat& rgb) {
+  cv::Mat mixed;
+  cv::cvtColor(rgb, mixed, cv::COLOR_RGB2YCrCb);
+  std::array<cv::Mat, 3> planes;
+  cv::split(mixed, planes.data());
+  std::swap(planes[1], planes[2]);
+
+  FrameHandle frame = make_frame(rgb.size(), AV_PIX_FMT_YUV420P);
+  for (const int component : {0, 1, 2}) {
+    cv::Mat target = plane_of(*frame, component);
+    shrink_plane(planes[component], 8, target.size()).copyTo(target);
+  }
+  frame->color_range = AVCOL_RANGE_JPEG;
+  frame->quality = kQuantizer * FF_QP2LAMBDA;
+  return frame;
+}
+
+}  // namespace
+
+std::string jpeg_bytes(const cv::Mat& rgb) {
+  if (rgb.empty() || rgb.type() != CV_8UC3) {
+    throw std::invalid_argument("a JPEG is made of an 8-bit RGB picture");
+  }
+  const CodecHandle encoder(
+      allocated(avcodec_alloc_context3(avcodec_find_encoder(AV_CODEC_ID_MJPEG))));
+  encoder->width = rgb.cols;
+  encoder->height = rgb.rows;
+  encoder->pix_fmt = AV_PIX_FMT_YUV420P;
+  encoder->color_range = AVCOL_RANGE_JPEG;
+  encoder->time_base = {1, 1};
+  encoder->sample_aspect_ratio = {1, 1};
+  encoder->thread_count = 1;
+  // The second flag leaves out a comment with the library's name.
+  encoder->flags |= AV_CODEC_FLAG_QSCALE | AV_CODEC_FLAG_BITEXACT;
+  check(avcodec_open2(encoder.get(), nullptr, nullptr));
+
+  const PacketHandle packet = make_packet();
+  check(avcodec_send_frame(encoder.get(), frame_of(rgb).get()));
+  check(avcodec_send_frame(encoder.get(), nullptr));
+  check(avcodec_receive_packet(encoder.get(), packet.get()));
+  return {reinterpret_cast<const char*>(packet->data), static_cast<size_t>(packet->size)};
+}
+
+}  // namespace kinlens::media
