@@ -197,7 +197,7 @@ cv::Rect2f Appearance::box_at(Time time) const {
 std::vector<Appearance> appearances_of(std::vector<Leg> legs, const coding::Cover& unseen) {
   // No leg is as long as this.
   constexpr Time kMemory = kLongestHidden + 8s;
-  std::erase_if(legs, [&](const Leg& leg) { return unseen.within({leg.end(), leg.end() + Time(1)}) > Time{}; });
+  std::erase_if(legs, [&](const Leg& leg) { return unseen.contains(leg.end()); });
   Chainer chainer(unseen);
   for (auto first = legs.begin(); first != legs.end();) {
     const Time time = first->end();

@@ -76,7 +76,7 @@ People::People(signal::Sightings sightings, std::span<const Event> unseen,
     : duration_(duration),
       unseen_(spans_of(unseen)),
       views_(sightings.camera, duration),
-      presences_(presences_of(appearances_of(std::move(sightings.legs), coding::Cover(unseen_)), views_)),
+      presences_(presences_of(appearances_of(std::move(sightings.legs), unseen_), views_)),
       company_(company_of(presences_)),
       is_guess_(!corrections.child),
       roles_(corrections.child ? marked_roles(presences_, company_, *corrections.child)
@@ -136,16 +136,14 @@ void People::add_distances(std::span<Event> events) const {
 }
 
 std::vector<Event> People::nobody() const {
-  std::vector<Interval> taken = unseen_;
-  for (const Presence& presence : presences_) taken.push_back(presence.appearance.span());
-  taken.push_back({duration_, Time::max()});
+  std::vector<Interval> in_view;
+  in_view.reserve(presences_.size());
+  for (const Presence& presence : presences_) in_view.push_back(presence.appearance.span());
+  const coding::Cover empty = coding::Cover({{Time{}, duration_}}).without(unseen_).without(coding::Cover(std::move(in_view)));
   std::vector<Event> events;
-  Time begin{};
-  for (const Interval span : merged(std::move(taken))) {
-    if (span.begin - begin >= std::min(kShortestAbsence, duration_)) {
-      events.push_back({.span = {begin, span.begin}, .label = std::string(kPicture), .text = std::string(kNobody)});
-    }
-    begin = span.end;
+  for (const Interval span : empty.parts()) {
+    if (span.duration() < std::min(kShortestAbsence, duration_)) continue;
+    events.push_back({.span = span, .label = std::string(kPicture), .text = std::string(kNobody)});
   }
   return events;
 }

@@ -36,7 +36,7 @@ class People {
   void add_distances(std::span<Event> events) const;
 
   Time duration_;
-  std::vector<Interval> unseen_;
+  coding::Cover unseen_;
   Views views_;
   std::vector<Presence> presences_;
   Company company_;
