@@ -156,7 +156,7 @@ struct Detr::Layers {
   }
 
   Placed encode(const cv::Mat& rgb) const {
-    const nn::FeatureMap map = projection(backbone(normalized(rgb)), Activation::kNone);
+    const nn::FeatureMap map = projection(backbone(normalized(rgb)));
     const Tensor positions = positions_of(map);
     Placed states(map.rows, positions);
     for (const EncoderLayer& layer : encoder) {

@@ -3,7 +3,6 @@
 namespace kinlens::models {
 namespace {
 
-using nn::Activation;
 using nn::FeatureMap;
 using nn::Tensor;
 
@@ -37,11 +36,12 @@ Resnet::Resnet(const nn::Weights& weights) : stem_(folded(weights / "conv1", wei
 }
 
 FeatureMap Resnet::operator()(const FeatureMap& picture) const {
-  FeatureMap map = nn::max_pooled(stem_(picture, Activation::kRelu));
+  FeatureMap map = nn::max_pooled(stem_(picture, {.relu = true}));
   for (const Block& block : blocks_) {
-    const FeatureMap inner = block.spatial(block.reduce(map, Activation::kRelu), Activation::kRelu);
-    if (block.shortcut) map = (*block.shortcut)(map, Activation::kNone);
-    map = block.expand(inner, Activation::kRelu, &map);
+    const FeatureMap inner =
+        block.spatial(block.reduce(map, {.relu = true}), {.relu = true, .may_be_codes = true});
+    if (block.shortcut) map = (*block.shortcut)(map, {.may_be_codes = true});
+    map = block.expand(inner, {.shortcut = &map, .relu = true, .may_be_codes = true});
   }
   return map;
 }

@@ -13,7 +13,7 @@ class Resnet {
  public:
   explicit Resnet(const nn::Weights& weights);
 
-  /// From normalized colors to features at every 32nd pixel.
+  /// From normalized colors to features at every 32nd pixel, which may be in codes.
   nn::FeatureMap operator()(const nn::FeatureMap& picture) const;
 
  private:

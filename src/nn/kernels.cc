@@ -109,13 +109,27 @@ HWY_INLINE void round_to_codes(std::span<const float> row, RowScale scale, Code*
 
 constexpr float kSmallestStep = 1e-20F;
 
-RowScale quantize_input(std::span<const float> row, uint8_t* codes) {
-  const auto [lowest, highest] = range_of(row);
+HWY_INLINE RowScale scale_for(Range range) {
+  const auto [lowest, highest] = range;
   RowScale scale{lowest, std::max((highest - lowest) / 255, kSmallestStep)};
   // After a GELU most values are close to zero, and an error that they all share would add up.
   if (lowest < 0 && highest > 0) scale.lowest = std::round(lowest / scale.step) * scale.step;
+  return scale;
+}
+
+RowScale quantize_input(std::span<const float> row, uint8_t* codes) {
+  const RowScale scale = scale_for(range_of(row));
   round_to_codes(row, scale, codes);
   return scale;
+}
+
+RowScale scale_with_zero(std::span<const float> values) {
+  const auto [lowest, highest] = range_of(values);
+  return scale_for({std::min(lowest, 0.F), std::max(highest, 0.F)});
+}
+
+void quantize_by(std::span<const float> values, RowScale scale, uint8_t* codes) {
+  round_to_codes(values, scale, codes);
 }
 
 float quantize_weights(std::span<const float> row, int largest_code, int8_t* codes) {
@@ -125,19 +139,68 @@ float quantize_weights(std::span<const float> row, int largest_code, int8_t* cod
   return step;
 }
 
+/// What a row's 32-bit sums of codes stand for, with the bias.
+HWY_INLINE Vector outputs_at(const float* row, size_t index, size_t count, RowScale input,
+                             const OutputScales& scales) {
+  const auto sums = hn::BitCast(hn::RebindToSigned<Floats>(), load(row + index, count));
+  const Vector offset =
+      hn::MulAdd(hn::Set(kF, input.lowest), load(scales.weight_sum + index, count),
+                 load(scales.bias + index, count));
+  const Vector worth = hn::Mul(hn::Set(kF, input.step), load(scales.step + index, count));
+  return hn::MulAdd(hn::ConvertTo(kF, sums), worth, offset);
+}
+
 void finish_quantized(std::span<float> row, RowScale input, const OutputScales& outputs,
                       Activation activation) {
-  const Vector step = hn::Set(kF, input.step);
-  const Vector lowest = hn::Set(kF, input.lowest);
   const OutputScales scales = outputs;
   each_vector(row.size(), [&](size_t index, size_t count) HWY_ATTR {
-    const auto sums = hn::BitCast(hn::RebindToSigned<Floats>(), load(&row[index], count));
-    const Vector offset = hn::MulAdd(lowest, load(scales.weight_sum + index, count),
-                                     load(scales.bias + index, count));
-    const Vector worth = hn::Mul(step, load(scales.step + index, count));
-    store(activate(hn::MulAdd(hn::ConvertTo(kF, sums), worth, offset), activation), &row[index],
+    store(activate(outputs_at(row.data(), index, count, input, scales), activation), &row[index],
           count);
   });
+}
+
+HWY_INLINE Vector values_of(const uint8_t* codes, size_t count, RowScale scale) {
+  const hn::Rebind<uint8_t, Floats> bytes;
+  const auto whole =
+      hn::PromoteTo(hn::RebindToSigned<Floats>(),
+                    count == kWidth ? hn::LoadU(bytes, codes) : hn::LoadN(bytes, codes, count));
+  return hn::MulAdd(hn::ConvertTo(kF, whole), hn::Set(kF, scale.step), hn::Set(kF, scale.lowest));
+}
+
+void finish_places(const Places& given, const OutputScales& outputs) {
+  // Copies, which the stores cannot alias.
+  const Places places = given;
+  const OutputScales scales = outputs;
+  const size_t channels = places.channels;
+  const Vector floor = hn::Set(kF, places.relu ? 0 : kLowest);
+  const bool as_codes = places.values == nullptr;
+  for (int64_t place = 0; place < places.count; ++place) {
+    const size_t first = place * channels;
+    const RowScale input = places.inputs[place];
+    const RowScale added = places.shortcut == nullptr ? RowScale() : places.shortcut_scales[place];
+    float* target = (as_codes ? places.sums : places.values) + first;
+    Vector lowest = hn::Zero(kF);
+    Vector highest = lowest;
+    each_vector(channels, [&](size_t index, size_t count) HWY_ATTR {
+      Vector values = outputs_at(places.sums + first, index, count, input, scales);
+      if (places.shortcut != nullptr) {
+        values = hn::Add(values, values_of(places.shortcut + first + index, count, added));
+      }
+      values = hn::Max(values, floor);
+      if (count < kWidth) values = hn::IfThenElseZero(hn::FirstN(kF, count), values);
+      lowest = hn::Min(lowest, values);
+      highest = hn::Max(highest, values);
+      store(values, target + index, count);
+    });
+    if (!as_codes) continue;
+    places.scales[place] =
+        scale_for({places.relu ? 0 : hn::ReduceMin(kF, lowest), hn::ReduceMax(kF, highest)});
+  }
+  // In a pass of its own, so that no place waits for the division that gives its scale.
+  for (int64_t place = 0; as_codes && place < places.count; ++place) {
+    round_to_codes({places.sums + place * channels, channels}, places.scales[place],
+                   places.codes + place * channels);
+  }
 }
 
 void finish(std::span<float> row, const float* bias, Activation activation) {
@@ -317,8 +380,11 @@ HWY_AFTER_NAMESPACE();
 namespace kinlens::nn::kernels {
 
 HWY_EXPORT(quantize_input);
+HWY_EXPORT(scale_with_zero);
+HWY_EXPORT(quantize_by);
 HWY_EXPORT(quantize_weights);
 HWY_EXPORT(finish_quantized);
+HWY_EXPORT(finish_places);
 HWY_EXPORT(finish);
 HWY_EXPORT(advance_cell);
 HWY_EXPORT(attend);
@@ -330,6 +396,14 @@ RowScale quantize_input(std::span<const float> row, uint8_t* codes) {
   return HWY_DYNAMIC_DISPATCH(quantize_input)(row, codes);
 }
 
+RowScale scale_with_zero(std::span<const float> values) {
+  return HWY_DYNAMIC_DISPATCH(scale_with_zero)(values);
+}
+
+void quantize_by(std::span<const float> values, RowScale scale, uint8_t* codes) {
+  HWY_DYNAMIC_DISPATCH(quantize_by)(values, scale, codes);
+}
+
 float quantize_weights(std::span<const float> row, int largest_code, int8_t* codes) {
   return HWY_DYNAMIC_DISPATCH(quantize_weights)(row, largest_code, codes);
 }
@@ -337,6 +411,10 @@ float quantize_weights(std::span<const float> row, int largest_code, int8_t* cod
 void finish_quantized(std::span<float> row, RowScale input, const OutputScales& outputs,
                       Activation activation) {
   HWY_DYNAMIC_DISPATCH(finish_quantized)(row, input, outputs, activation);
+}
+
+void finish_places(const Places& places, const OutputScales& outputs) {
+  HWY_DYNAMIC_DISPATCH(finish_places)(places, outputs);
 }
 
 void finish(std::span<float> row, const float* bias, Activation activation) {

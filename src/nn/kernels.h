@@ -17,6 +17,11 @@ struct RowScale {
 /// Spreads a row's own range over the codes 0 to 255.
 RowScale quantize_input(std::span<const float> row, uint8_t* codes);
 
+/// A scale for all these values in which some code is exactly zero.
+RowScale scale_with_zero(std::span<const float> values);
+
+void quantize_by(std::span<const float> values, RowScale scale, uint8_t* codes);
+
 /// Rounds a row to codes within +-`largest_code`, and returns what one code is worth.
 float quantize_weights(std::span<const float> row, int largest_code, int8_t* codes);
 
@@ -30,6 +35,22 @@ struct OutputScales {
 /// Turns a row of 32-bit sums of codes, in place, into the layer's outputs.
 void finish_quantized(std::span<float> row, RowScale input, const OutputScales& outputs,
                       Activation activation);
+
+/// Some places of a convolution over a picture. Each matrix is [count, channels], without gaps.
+struct Places {
+  float* sums;             ///< 32-bit sums of codes, which are overwritten.
+  const RowScale* inputs;  ///< Of the codes that each place summed.
+  int64_t count;
+  int64_t channels;
+  const uint8_t* shortcut = nullptr;  ///< Codes to add, or null.
+  const RowScale* shortcut_scales = nullptr;
+  bool relu = false;
+  float* values = nullptr;  ///< Takes the results. If it is null, `codes` and `scales` do.
+  uint8_t* codes = nullptr;
+  RowScale* scales = nullptr;
+};
+
+void finish_places(const Places& places, const OutputScales& outputs);
 
 /// Adds the bias to a row of products and applies the activation.
 void finish(std::span<float> row, const float* bias, Activation activation);

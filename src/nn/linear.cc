@@ -89,10 +89,9 @@ Tensor Linear::operator()(const Tensor& input, Activation activation) const {
   if (precision_ == Precision::kFp32)
     return activated(at::linear(input, weight_, bias_), activation);
 
-  // Blocks of equal size, so that no short block at the end pays for reading all the weights.
   const int64_t rows = input.size(0);
-  const int64_t blocks = std::max<int64_t>(1, (rows - 1) / PackedMatrix::kMostRows + 1);
-  const int64_t block = PackedMatrix::padded_rows((rows + blocks - 1) / blocks);
+  const int64_t block = PackedMatrix::block_rows(rows);
+  const int64_t blocks = rows == 0 ? 0 : (rows + block - 1) / block;
   const Tensor dense = input.stride(1) == 1 ? input : input.contiguous();
   const Tensor output = at::empty({blocks * block, outputs_}, at::kFloat);
   for (int64_t first = 0; first < rows; first += block) {
@@ -107,6 +106,11 @@ Tensor Linear::operator()(const Tensor& input, Activation activation) const {
   return output.narrow(0, 0, rows);
 }
 
+kernels::OutputScales Linear::output_scales() const {
+  return {weight_step_.const_data_ptr<float>(), weight_sum_.const_data_ptr<float>(),
+          bias_.const_data_ptr<float>()};
+}
+
 void Linear::apply_quantized(const Tensor& input, const Tensor& output,
                              Activation activation) const {
   const int64_t rows = input.size(0);
@@ -117,9 +121,7 @@ void Linear::apply_quantized(const Tensor& input, const Tensor& output,
     scales[row] = kernels::quantize_input(row_of(input, row), first_code + row * inputs_);
   }
   packed_->multiply(first_code, output.size(0), output.data_ptr());
-  const kernels::OutputScales outputs{weight_step_.const_data_ptr<float>(),
-                                      weight_sum_.const_data_ptr<float>(),
-                                      bias_.const_data_ptr<float>()};
+  const kernels::OutputScales outputs = output_scales();
   for (int64_t row = 0; row < rows; ++row) {
     kernels::finish_quantized(row_of(output, row), scales[row], outputs, activation);
   }

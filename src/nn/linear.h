@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "nn/activation.h"
+#include "nn/kernels.h"
 #include "nn/precision.h"
 #include "nn/tensor.h"
 #include "nn/weights.h"
@@ -32,6 +33,12 @@ class Linear {
 
   /// [rows, inputs] to [rows, outputs].
   Tensor operator()(const Tensor& input, Activation activation = Activation::kNone) const;
+
+  bool is_quantized() const { return weight_step_.defined(); }
+
+  /// The parts of a quantized layer, for a caller that has its rows in codes already.
+  const PackedMatrix& packed() const { return *packed_; }
+  kernels::OutputScales output_scales() const;
 
  private:
   void apply_quantized(const Tensor& input, const Tensor& output, Activation activation) const;

@@ -1,5 +1,6 @@
 #include "nn/packed_matrix.h"
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <oneapi/dnnl/dnnl.hpp>
@@ -67,9 +68,12 @@ struct PackedMatrix::State {
   dnnl::memory weights;
 };
 
-int64_t PackedMatrix::padded_rows(int64_t rows) {
-  const int64_t multiple = rows <= 32 ? 4 : 8;
-  return (rows + multiple - 1) / multiple * multiple;
+int64_t PackedMatrix::block_rows(int64_t rows, int64_t most) {
+  const int64_t blocks =
+      std::max<int64_t>(1, (rows - 1) / std::clamp<int64_t>(most, 1, kMostRows) + 1);
+  const int64_t block = (rows + blocks - 1) / blocks;
+  const int64_t multiple = block <= 32 ? 4 : 8;
+  return (block + multiple - 1) / multiple * multiple;
 }
 
 PackedMatrix::PackedMatrix(Kind kind, const void* weights, int64_t outputs, int64_t inputs)

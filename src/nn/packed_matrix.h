@@ -17,14 +17,16 @@ class PackedMatrix {
   /// The most rows of one product. More would push the results out of the cache.
   static constexpr int64_t kMostRows = 256;
 
-  /// Code is generated for each row count, so there are only a few: this is the next of them.
-  static int64_t padded_rows(int64_t rows);
+  /// How many of `rows` to multiply at a time: about `most` or fewer, in blocks of equal size, so
+  /// that no short block at the end pays for reading all the weights. Code is generated for each
+  /// count, so it is rounded up to one of a few.
+  static int64_t block_rows(int64_t rows, int64_t most = kMostRows);
 
   /// `weights` is [outputs, inputs].
   PackedMatrix(Kind kind, const void* weights, int64_t outputs, int64_t inputs);
   ~PackedMatrix();
 
-  /// [rows, inputs] to [rows, outputs], for a count that `padded_rows` gave.
+  /// [rows, inputs] to [rows, outputs], for a count that `block_rows` gave.
   void multiply(const void* input, int64_t rows, void* output) const;
 
  private:
