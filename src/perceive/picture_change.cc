@@ -38,7 +38,7 @@ bool Layout::is_cut_from(const Layout& other) const {
 double Layout::share_unlike(const Layout& first, const Layout& second,
                             std::span<const cv::Rect2f> boxes) const {
   cv::Mat unlike =
-      cv::min(cv::abs(values_ - first.values_), cv::abs(values_ - second.values_)) > kUnlike;
+      (cv::abs(values_ - first.values_) > kUnlike) & (cv::abs(values_ - second.values_) > kUnlike);
   for (const cv::Rect2f box : boxes) {
     const cv::Rect2f cells = signal::scaled(box, static_cast<float>(kSize.width) / aspect_,
                                             static_cast<float>(kSize.height));
