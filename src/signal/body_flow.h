@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <opencv2/core.hpp>
 #include <optional>
@@ -7,19 +8,26 @@
 #include <vector>
 
 #include "core/time.h"
+#include "signal/flow.h"
 
 /// Places and lengths here are in picture heights, from the upper left corner.
 namespace kinlens::signal {
 
-/// The camera's part of the flow at a place is `map * (x, y, 1)`.
-using CameraMotion = cv::Matx23f;
+/// The length that a body's movement is compared with: its height, unless it lies.
+inline float body_size(const cv::Rect2f& box) { return std::max(box.height, 0.8F * box.width); }
 
 /// How one body moved between two pictures, apart from the camera.
 struct BodyFlow {
-  static constexpr size_t kValues = 72;
+  /// A square of `kSpan` body sizes around the box, with room for the arms, is cut into cells.
+  static constexpr float kSpan = 1.35F;
+  static constexpr int kCellsAcross = 6;
+  /// `parts` begins with each cell's mean flow in body sizes: right, then down; row by row.
+  static constexpr size_t kCellValues = size_t{2} * kCellsAcross * kCellsAcross;
+  static constexpr size_t kZoom = kCellValues;  ///< The share by which the background grew.
+  static constexpr size_t kValues = kZoom + 1;
 
-  float distance = 0;                   ///< The mean over the body.
-  std::array<float, kValues> parts{};  ///< Where and which way. It must survive fp16.
+  float distance = 0;                  ///< The mean over the body.
+  std::array<float, kValues> parts{};  ///< Where and which way. It survives fp16.
 };
 
 struct BodiesFlow {

@@ -1,14 +1,12 @@
 #include "signal/motion.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
-#include <opencv2/video/tracking.hpp>
 #include <vector>
 
-#include "signal/quantile.h"
+#include "signal/flow.h"
 
 namespace kinlens::signal {
 namespace {
@@ -17,59 +15,15 @@ namespace {
 constexpr double kNoiseLevel = 4;
 constexpr float kStillCamera = 0.05F;  // Pixels.
 
-/// The camera's flow at a place is `map * (x, y, 1)`.
-using CameraMotion = cv::Matx23f;
-
-cv::Mat flow_between(const cv::Mat& before, const cv::Mat& after) {
-  thread_local const cv::Ptr<cv::DISOpticalFlow> method = [] {
-    auto dis = cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_ULTRAFAST);
-    dis->setFinestScale(0);
-    return dis;
-  }();
-  cv::Mat flow;
-  method->calc(before, after, flow);
-  return flow;
-}
-
-struct Sample {
-  cv::Vec3f place;
-  cv::Vec2f flow;
-};
-
-/// Starts from the median flow, and refits to the half of the picture that agrees best, so that
-/// people moving in the other half do not count as the camera.
-CameraMotion camera_motion(const cv::Mat& flow) {
+CameraMotion camera_in(const cv::Mat& flow) {
   constexpr int kSpacing = 4;
-  constexpr int kRefits = 4;
-  std::vector<Sample> samples;
-  std::array<std::vector<float>, 2> components;
+  std::vector<FlowSample> samples;
   for (int y = kSpacing / 2; y < flow.rows; y += kSpacing) {
     for (int x = kSpacing / 2; x < flow.cols; x += kSpacing) {
-      const auto& vector = flow.at<cv::Vec2f>(y, x);
-      samples.push_back({cv::Vec3f(x, y, 1), vector});
-      components[0].push_back(vector[0]);
-      components[1].push_back(vector[1]);
+      samples.push_back({cv::Vec3f(x, y, 1), flow.at<cv::Vec2f>(y, x)});
     }
   }
-
-  CameraMotion camera(0, 0, median(components[0]), 0, 0, median(components[1]));
-  std::vector<float> errors(samples.size());
-  for (int round = 0; round < kRefits; ++round) {
-    std::ranges::transform(samples, errors.begin(), [&](const Sample& sample) {
-      const cv::Vec2f error = sample.flow - camera * sample.place;
-      return error.dot(error);
-    });
-    const float limit = median(errors);
-    cv::Matx33f places;
-    cv::Matx32f flows;
-    for (size_t index = 0; index < samples.size(); ++index) {
-      if (errors[index] > limit) continue;
-      places += samples[index].place * samples[index].place.t();
-      flows += samples[index].place * samples[index].flow.t();
-    }
-    camera = places.solve(flows, cv::DECOMP_CHOLESKY).t();
-  }
-  return camera;
+  return camera_motion(samples);
 }
 
 /// `after` as a camera that had not moved would have seen it. What left the view stays as `before`.
@@ -100,11 +54,7 @@ bool is_cut(const cv::Mat& before, const cv::Mat& after, const cv::Mat& flow) {
     cv::absdiff(before, picture, difference);
     return cv::countNonZero(difference > kUnlikeLevel) > kMostUnlike * before.size().area();
   };
-  if (!is_unlike(after)) return false;
-  cv::Mat undone;
-  cv::remap(after, undone, flow, cv::noArray(), cv::INTER_LINEAR | cv::WARP_RELATIVE_MAP,
-            cv::BORDER_REPLICATE);
-  return is_unlike(undone);
+  return is_unlike(after) && is_unlike(undone(after, flow));
 }
 
 cv::Mat changed_between(const cv::Mat& before, const cv::Mat& after) {
@@ -133,14 +83,14 @@ std::optional<double> own_motion(const cv::Mat& before, const cv::Mat& after) {
   if (cv::norm(before, after, cv::NORM_INF) <= kNoiseLevel) return 0;
 
   cv::Mat flow = flow_between(before, after);
-  CameraMotion camera = camera_motion(flow);
+  CameraMotion camera = camera_in(flow);
   const float shift = largest_shift(camera, flow.size());
   cv::Mat later = after;
   if (shift > kStillCamera) {
     // The flow's error grows with its length, so it is measured again without the camera's part.
     later = steadied(before, after, camera);
     flow = flow_between(before, later);
-    camera = camera_motion(flow);
+    camera = camera_in(flow);
   }
   if (is_cut(before, later, flow)) return std::nullopt;
   const float doubt = std::min(0.2F, 0.2F * shift);

@@ -1,0 +1,220 @@
+#include "signal/body_flow.h"
+
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+#include "signal/background.h"
+#include "signal/quantile.h"
+
+namespace kinlens::signal {
+namespace {
+
+constexpr int kSide = 72;  // Of a crop, in pixels.
+constexpr float kPixelsInBody = kSide / BodyFlow::kSpan;
+constexpr double kNoiseLevel = 2;
+
+cv::Point2f center_of(const cv::Rect2f& box) { return (box.tl() + box.br()) / 2; }
+
+/// The square that is measured around one body. Raised arms need more room than feet.
+class Crop {
+ public:
+  explicit Crop(const cv::Rect2f& box)
+      : step_(body_size(box) / kPixelsInBody),
+        origin_(center_of(box) - cv::Point2f(0.5F, 0.55F) * (kSide * step_)) {}
+
+  float step() const { return step_; }
+
+  cv::Rect pixels_of(const cv::Rect2f& area) const {
+    const cv::Rect pixels(cv::Point((area.tl() - origin_) / step_),
+                          cv::Point((area.br() - origin_) / step_));
+    return pixels & cv::Rect(0, 0, kSide, kSide);
+  }
+
+  /// The square as it lay before the camera moved by that much.
+  cv::Mat from(const Pyramid& pyramid, const CameraMotion& camera = {}) const {
+    // Sampled twice as finely and then halved, as sampling alone would alias.
+    const float fine = step_ / 2;
+    size_t level = 0;
+    while (level + 1 < pyramid.size() && fine * pyramid[level].rows > 1.5F) ++level;
+    const cv::Matx33f places(fine, 0, origin_.x + fine / 2, 0, fine, origin_.y + fine / 2, 0, 0, 1);
+    const cv::Matx33f moved(1 + camera(0, 0), camera(0, 1), camera(0, 2), camera(1, 0),
+                            1 + camera(1, 1), camera(1, 2), 0, 0, 1);
+    const auto rows = static_cast<float>(pyramid[level].rows);
+    const cv::Matx23f pixels(rows, 0, -0.5F, 0, rows, -0.5F);
+    cv::Mat large;
+    cv::warpAffine(pyramid[level], large, pixels * moved.inv() * places, {2 * kSide, 2 * kSide},
+                   cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
+    cv::Mat crop;
+    cv::resize(large, crop, {kSide, kSide}, 0, 0, cv::INTER_AREA);
+    return crop;
+  }
+
+ private:
+  float step_;
+  cv::Point2f origin_;
+};
+
+cv::Rect2f grown(const cv::Rect2f& box, float by) {
+  return {box.x - by, box.y - by, box.width + 2 * by, box.height + 2 * by};
+}
+
+/// Nearer by where the feet are, or held on the other's lap or arm.
+bool is_in_front(const cv::Rect2f& box, const cv::Rect2f& other) {
+  const auto is_held = [](const cv::Rect2f& small, const cv::Rect2f& large) {
+    return 2 * small.area() < large.area() && (small & large).area() > 0.8F * small.area();
+  };
+  if (is_held(other, box)) return false;
+  return is_held(box, other) || box.br().y > other.br().y + 0.05F * box.height;
+}
+
+/// Marks the pixels that are in view and where no other person may be moving.
+cv::Mat own_pixels(const Crop& crop, const cv::Rect2f& view, std::span<const cv::Rect2f> boxes,
+                   const cv::Rect2f& box) {
+  constexpr float kReach = 0.3F;  // Of the other's size.
+  constexpr float kBlur = 4;      // Pixels by which flow spreads past what moves.
+  cv::Mat own(kSide, kSide, CV_8U, cv::Scalar(255));
+  for (const cv::Rect2f& other : boxes) {
+    if (&other != &box) own(crop.pixels_of(grown(other, kReach * body_size(other)))) = 0;
+  }
+  own(crop.pixels_of(box)) = 255;
+  for (const cv::Rect2f& other : boxes) {
+    if (&other == &box || is_in_front(box, other)) continue;
+    own(crop.pixels_of(grown(other, kBlur * crop.step()))) = 0;
+  }
+  cv::Mat in_view = cv::Mat::zeros(own.size(), CV_8U);
+  in_view(crop.pixels_of(view)) = 255;
+  return own & in_view;
+}
+
+/// Gives each row of `before` the brightness of that in `after`, against flicker and its bands.
+void relight(cv::Mat& before, const cv::Mat& after) {
+  constexpr int kSpacing = 4;
+  constexpr float kDarkLevel = 2;
+  cv::Mat_<float> gains(kSide, 1);
+  std::vector<float> ratios(kSide / kSpacing);
+  for (int y = 0; y < kSide; ++y) {
+    for (int x = kSpacing / 2; x < kSide; x += kSpacing) {
+      ratios[x / kSpacing] =
+          (after.at<uint8_t>(y, x) + kDarkLevel) / (before.at<uint8_t>(y, x) + kDarkLevel);
+    }
+    gains(y) = median(ratios);
+  }
+  cv::blur(gains, gains, {1, 3});
+  for (int y = 0; y < kSide; ++y) before.row(y).convertTo(before.row(y), CV_8U, gains(y));
+}
+
+/// Note [Flow must explain the change]
+/// Optical flow finds some movement in noise, on a blank wall and wherever the light changes. So a
+/// pixel counts as moving only if the pictures differ around it by more than any change of
+/// brightness and contrast explains, and undoing the flow takes much of that difference away.
+cv::Mat moving_pixels(const cv::Mat& before, const cv::Mat& after, const cv::Mat& flow) {
+  constexpr int kWindow = 7;
+  constexpr float kMostLeft = 0.5F;
+  constexpr float kLeastVariance = 0.7F;
+  constexpr float kMostGain = 1.5F;
+  const auto centered = [](const cv::Mat& gray) {
+    cv::Mat result;
+    gray.convertTo(result, CV_32F, 1, -128);
+    return result;
+  };
+  const auto local_mean = [](const cv::Mat& values) {
+    cv::Mat result;
+    cv::blur(values, result, {kWindow, kWindow});
+    return result;
+  };
+  const cv::Mat later = centered(after);
+  const cv::Mat later_mean = local_mean(later);
+  const cv::Mat later_variance = local_mean(later.mul(later)) - later_mean.mul(later_mean);
+  const auto unexplained = [&](const cv::Mat& gray) -> cv::Mat {
+    const cv::Mat earlier = centered(gray);
+    const cv::Mat mean = local_mean(earlier);
+    const cv::Mat variance = local_mean(earlier.mul(earlier)) - mean.mul(mean);
+    const cv::Mat covariance = local_mean(earlier.mul(later)) - mean.mul(later_mean);
+    cv::Mat gain = covariance / (variance + 1e-2);
+    gain = cv::min(cv::max(gain, 1 / kMostGain), kMostGain);
+    return later_variance + gain.mul(gain.mul(variance) - 2 * covariance);
+  };
+  return kMostLeft * unexplained(before) > unexplained(undone(before, flow)) + kLeastVariance;
+}
+
+std::optional<BodyFlow> body_flow(const Pyramid& before, const Pyramid& after,
+                                  const Background& background, std::span<const cv::Rect2f> boxes,
+                                  const cv::Rect2f& box) {
+  constexpr float kLeastPixels = 12;
+  constexpr double kLeastOwnShare = 0.25;
+  // What is left of the camera's shift. It grows with the depth between body and background.
+  constexpr float kDoubtShare = 0.08F;
+  // A standing body with the blur of its flow, in squared body sizes. A box's own area would depend
+  // on where the arms were when it was found.
+  constexpr float kBodyArea = 0.3F;
+
+  const cv::Size size = after[0].size();
+  if (!(body_size(box) * size.height >= kLeastPixels)) return std::nullopt;
+  const Crop crop(box);
+  const CameraMotion camera = background.near(center_of(box));
+  const cv::Point2f shift = camera * cv::Vec3f(center_of(box).x, center_of(box).y, 1);
+  const cv::Rect2f view(0, 0, size.aspectRatio(), 1);
+  const cv::Mat own = own_pixels(crop, view & (view + shift), boxes, box);
+  const cv::Rect inside = crop.pixels_of(box & view);
+  if (inside.empty() || cv::countNonZero(own(inside)) < kLeastOwnShare * inside.area()) return {};
+
+  BodyFlow result;
+  result.parts[BodyFlow::kZoom] = (camera(0, 0) + camera(1, 1)) / 2;
+  cv::Mat earlier = crop.from(before, camera);
+  const cv::Mat later = crop.from(after);
+  if (cv::norm(earlier, later, cv::NORM_INF) <= kNoiseLevel) return result;
+  relight(earlier, later);
+
+  // Backward, so that the flow lies where the box is.
+  cv::Mat flow = flow_between(later, earlier);
+  std::array<cv::Mat, 2> components;
+  cv::split(flow, components);
+  cv::Mat lengths;
+  cv::magnitude(components[0], components[1], lengths);
+  const double doubt = kDoubtShare * cv::norm(shift) / crop.step();
+  const cv::Mat moving = moving_pixels(earlier, later, flow) & own & (lengths > doubt);
+  const int count = cv::countNonZero(moving);
+  if (count == 0) return result;
+  const float area = kBodyArea * kPixelsInBody * kPixelsInBody;
+  result.distance = cv::mean(lengths, moving)[0] * crop.step() * std::min(1.F, count / area);
+
+  cv::Mat kept = cv::Mat::zeros(flow.size(), flow.type());
+  flow.copyTo(kept, moving);
+  // Cells overlap, so that a box that is a little off changes them only a little.
+  constexpr int kCell = kSide / BodyFlow::kCellsAcross;
+  cv::blur(kept, kept, {kCell - 1, kCell - 1}, {-1, -1}, cv::BORDER_CONSTANT);
+  cv::Mat cells(BodyFlow::kCellsAcross, BodyFlow::kCellsAcross, CV_32FC2, result.parts.data());
+  cv::resize(kept, cells, cells.size(), 0, 0, cv::INTER_AREA);
+  cells *= -1 / kPixelsInBody;
+  return result;
+}
+
+}  // namespace
+
+cv::Size body_picture_size(cv::Size video) {
+  constexpr double kArea = 480 * 270;
+  constexpr int kMultiple = 8;
+  constexpr int kShortest = 64;
+  constexpr int kLongest = 960;
+  const double scale = std::sqrt(kArea / video.area());
+  const auto side = [&](int length) {
+    return std::clamp(kMultiple * cvRound(length * scale / kMultiple), kShortest, kLongest);
+  };
+  return {side(video.width), side(video.height)};
+}
+
+BodiesFlow bodies_flow(const cv::Mat& before, const cv::Mat& after,
+                       std::span<const cv::Rect2f> boxes) {
+  BodiesFlow result{.bodies = std::vector<std::optional<BodyFlow>>(boxes.size())};
+  const Pyramid earlier = pyramid_of(before);
+  const Pyramid later = pyramid_of(after);
+  const std::optional<Background> background = background_between(earlier, later, boxes);
+  if (!background) return result;
+  result.camera = background->camera;
+  for (size_t index = 0; index < boxes.size(); ++index) {
+    result.bodies[index] = body_flow(earlier, later, *background, boxes, boxes[index]);
+  }
+  return result;
+}
+
+}  // namespace kinlens::signal
