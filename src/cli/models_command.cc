@@ -11,14 +11,24 @@ namespace {
 
 using Names = std::vector<std::string>;
 
+std::string_view need_of(const hub::Model& model) {
+  if (model.is_optional) return "optional";
+  return model.is_default ? "yes" : "no";
+}
+
+/// Whether the model is an optional one that the user neither named nor has.
+bool can_do_without(const hub::Model& model, const Names& names) {
+  return model.is_optional && names.empty() && hub::is_absent(model);
+}
+
 void list(Console& console) {
   constexpr std::string_view kRow = "{:<34} {:>7}  {:<11} {:<8} {:<10} {}";
   console.result(fmt::format(kRow, "MODEL", "SIZE", "LICENSE", "DEFAULT", "INSTALLED", "JOB"));
   for (const hub::Model& model : hub::catalog()) {
-    console.result(fmt::format(kRow, model.name,
-                               fmt::format("{:.0f} MB", static_cast<double>(model.bytes()) / 1e6),
-                               model.license, model.is_default ? "yes" : "no",
-                               hub::locate(model) ? "yes" : "no", model.job));
+    const double megabytes = static_cast<double>(model.bytes()) / 1e6;
+    console.result(
+        fmt::format(kRow, model.name, fmt::format("{:.{}f} MB", megabytes, megabytes < 1 ? 1 : 0),
+                    model.license, need_of(model), hub::locate(model) ? "yes" : "no", model.job));
   }
 }
 
@@ -40,13 +50,22 @@ void pull(const Names& names, Console& console) {
       const Path folder = hub::repair(*model, console.progress());
       console.result(fmt::format("{}: {}", model->name, folder.native()));
     } catch (const Error& error) {
-      console.error(error.what());
+      if (can_do_without(*model, names)) {
+        console.note(
+            fmt::format("{} (optional: all works without it but {})", error.what(), model->job));
+      } else {
+        console.error(error.what());
+      }
     }
   }
 }
 
 void verify(const Names& names, Console& console) {
   for (const hub::Model* model : chosen(names)) {
+    if (can_do_without(*model, names)) {
+      console.result(fmt::format("{}: not installed (optional)", model->name));
+      continue;
+    }
     const std::vector<std::string> faults = hub::verify(*model);
     for (const std::string& fault : faults) console.error(fault);
     if (faults.empty()) console.result(fmt::format("{}: ok", model->name));

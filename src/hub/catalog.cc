@@ -121,6 +121,14 @@ std::vector<Model> pinned_models() {
        .is_default = true,
        .files = {{"model.safetensors", 166587896,
                   "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81"}}},
+      {.name = std::string(kYunet),
+       .revision = "3cc26e7f1014a5ee5d74a42acee58bafc9d0a310",
+       .job = "finding faces",
+       .license = "MIT",
+       .is_default = true,
+       .is_optional = true,
+       .files = {{"face_detection_yunet_2023mar.onnx", 232589,
+                  "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4"}}},
   };
 }
 

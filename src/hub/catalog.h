@@ -15,6 +15,7 @@ inline constexpr std::string_view kVoiceEncoder = "resemble-ai/resemblyzer";
 inline constexpr std::string_view kDefaultWhisper = "openai/whisper-base";
 inline constexpr std::string_view kSiglip = "google/siglip-base-patch16-224";
 inline constexpr std::string_view kDetr = "facebook/detr-resnet-50";
+inline constexpr std::string_view kYunet = "opencv/face_detection_yunet";
 
 struct ModelFile {
   std::string name;
@@ -41,6 +42,8 @@ struct Model {
   std::string job;      ///< What it is used for, in a few words.
   std::string license;  ///< An SPDX identifier, or "unknown".
   bool is_default = false;
+  /// A default that everything works without. Its download is tried once, and briefly.
+  bool is_optional = false;
   std::vector<ModelFile> files;
   std::optional<Package> package;
   std::optional<Path> own_folder;

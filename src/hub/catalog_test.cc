@@ -17,7 +17,7 @@ TEST(Catalog, EveryModelIsPinnedAndDocumented) {
   const std::string page = read_file("docs/models.md");
   std::vector<std::string> defaults;
   for (const Model& model : catalog()) {
-    if (model.is_default) defaults.push_back(model.name);
+    if (model.is_default && !model.is_optional) defaults.push_back(model.name);
     if (!model.package) {
       EXPECT_THAT(model.revision, MatchesRegex("[0-9a-f]{40}"));
     }

@@ -1,5 +1,7 @@
 #include "hub/hub.h"
 
+#include <algorithm>
+
 #include "core/error.h"
 #include "hub/inspect.h"
 #include "hub/install.h"
@@ -49,6 +51,25 @@ std::optional<Path> locate(const Model& model) {
 
 Path fetch(const Model& model, const Progress& progress) {
   return complete(model, Depth::kRemembered, progress);
+}
+
+std::optional<Path> fetch_along_with(const Model& needed, const Model& optional,
+                                     const Progress& progress) {
+  Inspection found = inspect(optional, Depth::kRemembered);
+  if (found.faulty.empty()) return std::move(found.folder);
+  if (locate(needed)) return {};
+  try {
+    return fetch(optional, progress);
+  } catch (const ModelError&) {
+    return {};
+  }
+}
+
+bool is_absent(const Model& model) {
+  return !supplied_folder(model) && std::ranges::none_of(model.files, [&](const ModelFile& file) {
+    std::error_code ignored;
+    return std::filesystem::exists(slot_of(model, file).visible, ignored);
+  });
 }
 
 std::vector<std::string> verify(const Model& model) { return inspect(model, Depth::kFull).faults; }

@@ -20,6 +20,14 @@ std::optional<Path> locate(const Model& model);
 /// is an error. Any number of threads and processes may call it at once. Throws ModelError.
 Path fetch(const Model& model, const Progress& progress);
 
+/// The folder of an optional model, if its files are sound. It is downloaded only while `needed`
+/// still has to be, so that no connection is ever made for it alone. A failure is no error.
+std::optional<Path> fetch_along_with(const Model& needed, const Model& optional,
+                                     const Progress& progress);
+
+/// Whether none of the model's files is there, sound or not.
+bool is_absent(const Model& model);
+
 /// Reads every file in full. Gives a line for each that is missing or damaged, with the remedy.
 std::vector<std::string> verify(const Model& model);
 

@@ -297,5 +297,33 @@ TEST_F(Hub, TakesAFileOutOfAPackageWithoutSendingTheToken) {
   EXPECT_FALSE(index.requests().back().headers.contains("Authorization"));
 }
 
+TEST_F(Hub, AnOptionalModelArrivesOnlyAlongWithANeededOne) {
+  model.is_optional = true;
+  const Model needed{.name = "lab/needed", .files = {model.files.front()}};
+  const Path stored = root / "supplied/lab/needed/config.json";
+  const auto try_it = [&] { return fetch_along_with(needed, model, ignore_progress); };
+
+  write_file(stored, kConfig);
+  EXPECT_EQ(try_it(), std::nullopt);
+  EXPECT_THAT(hub.requests(), IsEmpty());
+  EXPECT_TRUE(is_absent(model));
+
+  fs::remove(stored);
+  for (const Fault failure : {Fault::kRefused, Fault::kCorrupt}) {
+    fault = failure;
+    EXPECT_EQ(try_it(), std::nullopt);
+  }
+  fault = Fault::kNone;
+  EXPECT_EQ(try_it(), snapshot);
+
+  write_file(stored, kConfig);
+  const size_t requests = hub.requests().size();
+  EXPECT_EQ(try_it(), snapshot);
+  damage(snapshot / "weights");
+  EXPECT_EQ(try_it(), std::nullopt);
+  EXPECT_FALSE(is_absent(model));
+  EXPECT_EQ(hub.requests().size(), requests);
+}
+
 }  // namespace
 }  // namespace kinlens::hub

@@ -22,6 +22,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::chrono::seconds kOptionalPatience(5);
+
 /// What has to be downloaded for one file: the file itself, or the package that holds it.
 struct Source {
   net::Download request;  ///< Its limit is the exact size.
@@ -39,8 +41,13 @@ Source source_of(const Model& model, const ModelFile& file) {
   if (const auto& package = model.package) {
     return {{.url = package->url, .limit_bytes = package->bytes}, package->sha256};
   }
-  return {{.url = hub_url(model, file), .bearer_token = hub_token(), .limit_bytes = file.bytes},
-          file.sha256};
+  net::Download request{
+      .url = hub_url(model, file), .bearer_token = hub_token(), .limit_bytes = file.bytes};
+  if (model.is_optional) {
+    request.attempts = 1;
+    request.connect_timeout = request.stall_timeout = kOptionalPatience;
+  }
+  return {request, file.sha256};
 }
 
 std::string host_of(const Model& model) {

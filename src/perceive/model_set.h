@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 
 #include "core/lazy.h"
 #include "core/progress.h"
@@ -10,6 +11,7 @@
 #include "models/voice_detector.h"
 #include "models/voice_encoder.h"
 #include "models/whisper.h"
+#include "models/yunet.h"
 #include "perceive/options.h"
 
 namespace kinlens::perceive {
@@ -23,6 +25,10 @@ struct ModelSet {
   /// Downloads the model if it is missing, one at a time. Throws ModelError.
   Path folder_of(const hub::Model& model) const;
 
+  /// Whether `yunet` can be used. The answer holds for the whole run. Ask before DETR is loaded: if
+  /// that is yet to be downloaded, the face model is tried too.
+  bool has_face_model() const { return yunet_folder_->has_value(); }
+
   /// What tells a model's results apart from those of any other.
   Attributes key_of(const hub::Model& model) const;
 
@@ -33,14 +39,17 @@ struct ModelSet {
   const hub::Model& whisper_model;
   const hub::Model& siglip_model;
   const hub::Model& detr_model;
+  const hub::Model& yunet_model;
   Lazy<models::VoiceDetector> voice;
   Lazy<models::VoiceEncoder> voice_encoder;
   Lazy<models::WhisperConfig> whisper_config;
   Lazy<models::Whisper> whisper;
   Lazy<models::SiglipPictures> siglip;
   Lazy<models::Detr> detr;
+  Lazy<models::Yunet> yunet;
 
  private:
+  Lazy<std::optional<Path>> yunet_folder_;
   Progress downloads_;
   mutable std::mutex download_mutex_;
 };
