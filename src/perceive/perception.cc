@@ -127,7 +127,7 @@ std::vector<Perception::Stage> Perception::stages_for(const Request& request) co
        &Percepts::people,
        Stream::kPicture,
        kSecond,
-       joined(models.key_of(models.detr_model), {{"version", "1"}}),
+       finds_people && request.info.picture_size ? people_key(models) : Attributes(),
        [&](const auto& setup) { return make_people(setup, models); },
        {&models.detr_model}});
   add(options_.describes_scenes,
