@@ -12,7 +12,7 @@
 // YuNet misses most faces that lie sideways, and scores the back of a head as it does a face that
 // is small or tilted. So a wide look at a body only suggests places. Each is then looked at
 // closely, at one size and turned upright, where a real face scores high and little else does. A
-// close look costs a quarter of a wide one.
+// close look costs a third of a wide one.
 //
 // Faces here are in pixels, and their angle is their roll.
 namespace kinlens::perceive {
@@ -23,12 +23,12 @@ constexpr float kSmallestBodyPixels = 100;  // Its face has about 10, which is Y
 
 constexpr float kHeadLookPixels = 128 * 128;
 constexpr float kBodyLookPixels = 160 * 160;
-constexpr float kSuggestedScore = 0.4F;
+constexpr float kSuggestedScore = 0.5F;
 constexpr size_t kMostSuggestions = 3;  // Of one look.
 
-constexpr int kCloseSide = 64;
-constexpr float kCloseFilled = 0.55F;
-constexpr float kLeastScore = 0.8F;
+constexpr int kCloseSide = 96;
+constexpr float kCloseFilled = 0.4F;
+constexpr float kLeastScore = 0.7F;
 constexpr float kSureScore = 0.88F;  // No other turn is tried.
 
 struct Sighting {
