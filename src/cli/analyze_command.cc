@@ -41,11 +41,23 @@ void add_voice_flags(CLI::App& command, pipeline::VoiceChanges& voices) {
                    "Forget the names of all of one recording's voices.");
 }
 
+void add_child_flag(CLI::App& command, std::optional<pipeline::ChildChoice>& child) {
+  command
+      .add_option_function<std::string>(
+          "--child", [&child](const auto& text) { child = pipeline::ChildChoice::parse(text); },
+          "Say who in one recording's picture is the child, as in person-2, or person-2,person-5 "
+          "for a child with two numbers. Also none, or guess to forget it. Later runs keep it.")
+      ->type_name("PERSON")
+      ->multi_option_policy(CLI::MultiOptionPolicy::Join)
+      ->delimiter(',');
+}
+
 /// The program as it was called, and the flags that one recording's speech would need again.
 pipeline::CommandLine command_line_of(const CLI::App& command) {
   static const std::set<std::string> kOfThisRun{
-      "inputs",  "--output",      "--only",         "--shard",         "--threads",      "--scenes",
-      "--voice", "--scene-reuse", "--forget-voice", "--forget-voices", "--save-features"};
+      "inputs",         "--output",        "--only",          "--shard",
+      "--threads",      "--scenes",        "--voice",         "--scene-reuse",
+      "--forget-voice", "--forget-voices", "--save-features", "--child"};
   pipeline::CommandLine line{program_invocation_name};
   for (const CLI::Option* option : command.get_options()) {
     if (kOfThisRun.contains(option->get_name())) continue;
@@ -80,9 +92,10 @@ void add_analyze(CLI::App& app, Console& console) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->transform(CLI::IsMember({"speech", "people", "movement", "scenes"}, CLI::ignore_case));
-  add_flags(command, perception.speech, options->repetition, options->rhythm, perception.models, perception.scenes,
-            *options);
+  add_flags(command, perception.speech, options->repetition, options->rhythm, perception.models,
+            perception.scenes, *options);
   add_voice_flags(command, options->voices);
+  add_child_flag(command, options->child);
 
   command.callback([options, &command, &console] {
     options->command = command_line_of(command);

@@ -13,7 +13,8 @@
 namespace kinlens::formats {
 namespace {
 
-constexpr std::string_view kRemedy = "correct the file, or delete it to forget the voices' names";
+constexpr std::string_view kRemedy =
+    "correct the file, or delete it to forget the voices' names and who the child is";
 
 struct Entry {
   NamedVoice voice;
@@ -26,6 +27,20 @@ Interval read_mark(const JsonNode& node) {
   node["start"].expect(mark.begin >= Time{}, "zero or more");
   node["end"].expect(mark.end > mark.begin, "after the start");
   return mark;
+}
+
+Box read_box(const JsonNode& node) {
+  node.expect_only({"time", "x", "y", "width", "height"});
+  const auto share = [&](std::string_view key, double above) {
+    // A box may reach somewhat beyond the picture, but one in pixels is a mistake.
+    const std::optional<double> value = node[key].number();
+    node[key].expect(value && *value > above && *value < 2, "a share of the picture, such as 0.25");
+    return *value;
+  };
+  const Box box{node["time"].time(), share("x", -1), share("y", -1), share("width", 0),
+                share("height", 0)};
+  node["time"].expect(box.time >= Time{}, "zero or more");
+  return box;
 }
 
 std::string read_name(const JsonNode& node) { return composed(trimmed(node.text())); }
@@ -62,6 +77,18 @@ std::string voice_json(const NamedVoice& voice, const CorrectionsFile& file) {
   return fmt::format("\n  {}, \"marks\": [{}\n  ]}}", json, fmt::join(marks, ","));
 }
 
+std::string child_json(const std::optional<std::vector<Box>>& child) {
+  if (!child) return "";
+  std::vector<std::string> boxes;
+  boxes.reserve(child->size());
+  for (const Box& box : *child) {
+    boxes.push_back(
+        fmt::format("\n  {{\"time\": {}, \"x\": {}, \"y\": {}, \"width\": {}, \"height\": {}}}",
+                    to_seconds(box.time), box.x, box.y, box.width, box.height));
+  }
+  return fmt::format(",\n \"child\": [{}\n ]", fmt::join(boxes, ","));
+}
+
 }  // namespace
 
 bool is_automatic_voice(std::string_view name) {
@@ -89,8 +116,8 @@ std::string corrections_json(const CorrectionsFile& file) {
   std::vector<std::string> voices;
   voices.reserve(file.corrections.voices.size());
   for (const NamedVoice& voice : file.corrections.voices) voices.push_back(voice_json(voice, file));
-  return fmt::format("{{\"format\": \"{}\",\n \"voices\": [{}\n ]}}\n", kCorrectionsFormat,
-                     fmt::join(voices, ","));
+  return fmt::format("{{\"format\": \"{}\",\n \"voices\": [{}\n ]{}}}\n", kCorrectionsFormat,
+                     fmt::join(voices, ","), child_json(file.corrections.child));
 }
 
 CorrectionsFile read_corrections(const Path& path) {
@@ -102,10 +129,11 @@ CorrectionsFile read_corrections(const Path& path) {
     throw InputError("{}: its \"format\" is not \"{}\", which this version of kinlens reads; {}",
                      path, kCorrectionsFormat, kRemedy);
   }
-  root.expect_only({"format", "voices"});
-  root["voices"].expect(root["voices"].given(), "a list");
+  root.expect_only({"format", "voices", "child"});
+  root["voices"].expect(root["voices"].given() || root["child"].given(), "a list");
 
   CorrectionsFile file;
+  if (root["child"].given()) file.corrections.child = root["child"].list(read_box);
   std::set<std::string> keys;
   for (Entry& entry : root["voices"].list(read_entry)) {
     if (!keys.insert(folded(entry.voice.name)).second) {

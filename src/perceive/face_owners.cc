@@ -5,6 +5,8 @@
 #include <numbers>
 #include <tuple>
 
+#include "signal/boxes.h"
+
 namespace kinlens::perceive {
 namespace {
 
@@ -32,15 +34,14 @@ std::optional<float> misfit(const cv::RotatedRect& face, cv::Rect2f body) {
   const cv::Point2f up(std::sin(roll), -std::cos(roll));
   const float headroom = distance_to_edge(face.center, up, body) / face.size.height;
   if (headroom > kMostHeadroom) return {};
-  const cv::Point2f middle = (body.tl() + body.br()) / 2;
-  const auto aside = static_cast<float>(std::abs(up.cross(face.center - middle)));
+  const auto aside = static_cast<float>(std::abs(up.cross(face.center - signal::center_of(body))));
   return std::abs(headroom - kUsualHeadroom) + aside / face.size.height / 2;
 }
 
 }  // namespace
 
 bool is_within(const cv::RotatedRect& face, cv::Rect2f body) {
-  const float share = face.size.height / std::max(body.width, body.height);
+  const float share = face.size.height / signal::longer_side(body);
   return body.contains(face.center) && share >= kSmallest && share <= kLargest;
 }
 

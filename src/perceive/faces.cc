@@ -7,6 +7,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "perceive/face_owners.h"
+#include "signal/boxes.h"
 
 // Note [A face is found twice]
 // YuNet misses most faces that lie sideways, and scores the back of a head as it does a face that
@@ -17,6 +18,10 @@
 // Faces here are in pixels, and their angle is their roll.
 namespace kinlens::perceive {
 namespace {
+
+using signal::center_of;
+using signal::centered_at;
+using signal::scaled;
 
 constexpr float kDegree = std::numbers::pi_v<float> / 180;
 constexpr float kSmallestBodyPixels = 100;  // Its face has about 10, which is YuNet's limit.
@@ -31,7 +36,7 @@ constexpr float kCloseFilled = 0.4F;
 constexpr float kLeastScore = 0.7F;
 constexpr float kSureScore = 0.88F;  // No other turn is tried.
 
-struct Sighting {
+struct Glimpse {
   cv::RotatedRect face;
   float score = 0;
 };
@@ -46,14 +51,14 @@ struct View {
     return {mapped[0], mapped[1]};
   }
 
-  Sighting in_picture(const models::FoundFace& found) const {
+  Glimpse in_picture(const models::FoundFace& found) const {
     const auto length = [&](cv::Point2f line) {
       return static_cast<float>(cv::norm(in_picture(line) - in_picture(cv::Point2f())));
     };
     // Unlike the line between the eyes, this one holds for a face in profile.
     const cv::Point2f up = in_picture((found.eyes[0] + found.eyes[1]) / 2) -
                            in_picture((found.mouth_corners[0] + found.mouth_corners[1]) / 2);
-    return {{in_picture((found.box.tl() + found.box.br()) / 2),
+    return {{in_picture(center_of(found.box)),
              {length({found.box.width, 0}), length({0, found.box.height})},
              std::atan2(up.x, -up.y) / kDegree},
             found.score};
@@ -68,17 +73,9 @@ struct View {
   }
 };
 
-cv::Rect2f scaled(cv::Rect2f box, float across, float down) {
-  return {box.x * across, box.y * down, box.width * across, box.height * down};
-}
-
-cv::Rect2f around(cv::Point2f center, cv::Size2f size) {
-  return {center - cv::Point2f(size.width, size.height) / 2, size};
-}
-
-/// `part` is scaled by `scale`, and then widened to `size`.
+/// With `scale` pixels for each of the picture's.
 View view_of(const media::Picture& picture, cv::Point2f center, float scale, cv::Size size) {
-  const cv::Rect2f part = around(center, cv::Size2f(size) / scale);
+  const cv::Rect2f part = centered_at(center, cv::Size2f(size) / scale);
   const cv::Size2f whole = picture.size();
   return {picture.rgb(scaled(part, 1 / whole.width, 1 / whole.height), size),
           {1 / scale, 0, part.x, 0, 1 / scale, part.y}};
@@ -93,7 +90,7 @@ View wide_view(const media::Picture& picture, cv::Rect2f part, float pixels) {
     return std::clamp(std::round(side * wanted), 2.0F, kMostCells);
   };
   const cv::Size2f size(cells(part.width) * kCell, cells(part.height) * kCell);
-  return view_of(picture, (part.tl() + part.br()) / 2,
+  return view_of(picture, center_of(part),
                  std::min(size.width / part.width, size.height / part.height), size);
 }
 
@@ -123,8 +120,7 @@ bool is_same_place(const cv::RotatedRect& one, const cv::RotatedRect& other) {
 
 /// With a margin, since a box often cuts the head.
 cv::Rect2f whole_of(cv::Rect2f body) {
-  const float margin = 0.1F * std::min(body.width, body.height);
-  return around((body.tl() + body.br()) / 2, {body.width + margin, body.height + margin});
+  return signal::grown(body, 0.05F * std::min(body.width, body.height));
 }
 
 /// Where the head of someone who stands or sits is.
@@ -165,7 +161,7 @@ class Search {
       const float sin = std::sin(face.angle * kDegree);
       const cv::Size2f oval(std::hypot(face.size.width * cos, face.size.height * sin),
                             std::hypot(face.size.width * sin, face.size.height * cos));
-      faces.back() = Face{scaled(around(face.center, oval), 1 / whole.width, 1 / whole.height),
+      faces.back() = Face{scaled(centered_at(face.center, oval), 1 / whole.width, 1 / whole.height),
                           scores_[*index], face.angle};
     }
     return faces;
@@ -185,7 +181,7 @@ class Search {
       const cv::RotatedRect place = view.in_picture(found).face;
       if (!is_within(place, bodies_[body]) || is_known(place)) continue;
       if (++tried > kMostSuggestions) break;
-      const Sighting best = look_closely(place);
+      const Glimpse best = look_closely(place);
       if (best.score < kLeastScore || is_known(best.face)) continue;
       faces_.push_back(best.face);
       scores_.push_back(best.score);
@@ -193,12 +189,12 @@ class Search {
   }
 
   /// A face upside down often passes for an upright one, so the best of the turns counts.
-  Sighting look_closely(const cv::RotatedRect& place) const {
-    Sighting best;
+  Glimpse look_closely(const cv::RotatedRect& place) const {
+    Glimpse best;
     View view = close_view(picture_, place, kCloseSide, kCloseFilled);
     for (int turn = 0; turn < 4 && best.score < kSureScore; ++turn) {
       for (const models::FoundFace& found : detector_.faces(view.rgb, kSuggestedScore)) {
-        const Sighting seen = view.in_picture(found);
+        const Glimpse seen = view.in_picture(found);
         if (seen.score > best.score && is_same_place(seen.face, place)) best = seen;
       }
       view = view.turned_clockwise();
@@ -242,9 +238,7 @@ std::vector<std::optional<Face>> faces_of(const models::Yunet& detector,
 
 cv::Mat upright_face(const media::Picture& picture, const Face& face, int side, float filled) {
   const cv::Rect2f box = in_pixels(face.box, picture.size());
-  return close_view(picture, {(box.tl() + box.br()) / 2, box.size(), face.roll_degrees}, side,
-                    filled)
-      .rgb;
+  return close_view(picture, {center_of(box), box.size(), face.roll_degrees}, side, filled).rgb;
 }
 
 }  // namespace kinlens::perceive

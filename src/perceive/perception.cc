@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "formats/text.h"
 #include "media/gap_reasons.h"
+#include "perceive/cropper.h"
 #include "perceive/perceivers.h"
 #include "perceive/voice_features.h"
 #include "perceive/voice_feed.h"
@@ -122,14 +123,13 @@ std::vector<Perception::Stage> Perception::stages_for(const Request& request) co
   add(options_.measures_movement,
       {"motion", &Percepts::motion, Stream::kPicture, kTenth,
        Attributes{{"method", "optical flow, less the camera's"}, {"version", "2"}}, make_motion});
-  add(finds_people,
-      {"people",
-       &Percepts::people,
-       Stream::kPicture,
-       kSecond,
-       finds_people && request.info.picture_size ? people_key(models) : Attributes(),
-       [&](const auto& setup) { return make_people(setup, models); },
-       {&models.detr_model}});
+  add(finds_people, {"people",
+                     &Percepts::people,
+                     Stream::kPicture,
+                     kSecond,
+                     finds_people && request.info.picture_size ? people_key(models) : Attributes(),
+                     [&](const auto& setup) { return make_people(setup, models); },
+                     {&models.detr_model}});
   add(options_.describes_scenes,
       {"scene-features",
        &Percepts::scene_features,
@@ -230,6 +230,14 @@ Percepts Perception::perceive(const Request& request,
         {.span = {Time{}, percepts.duration}, .text = media::reason::kNoVideoTrack}};
   }
   return percepts;
+}
+
+void Perception::crops(const Request& request, const CropOrder& order,
+                       const std::function<void(Time)>& reached) const {
+  const auto shelf_for = [&](Attributes key) {
+    return Stage{.name = "crops", .key = std::move(key)}.shelf(cache_, request);
+  };
+  cut_crops(request, order, *models_, workers_, shelf_for, reached);
 }
 
 Matrix Perception::text_features(std::span<const std::string> texts) const {

@@ -14,6 +14,7 @@
 
 namespace kinlens::perceive {
 
+struct CropOrder;
 struct ModelSet;
 
 /// One perceiver's result for a whole recording.
@@ -75,6 +76,12 @@ class Perception {
 
   /// `reached` is told how far the reading has come. Throws InputError, OutputError or ModelError.
   Percepts perceive(const Request& request, const std::function<void(Time)>& reached) const;
+
+  /// A pass of its own, for the boxes that the order holds, and likewise cached and resumed. Memory
+  /// holds one piece of crops at a time. Without the face model there are only bodies. Throws like
+  /// `perceive`.
+  void crops(const Request& request, const CropOrder& order,
+             const std::function<void(Time)>& reached) const;
 
   /// A row for each text, in the space of the scene features.
   Matrix text_features(std::span<const std::string> texts) const;

@@ -155,6 +155,17 @@ void check_voice_changes(const AnalyzeOptions& options, size_t recordings) {
     throw UsageError("naming voices needs the speech to be analyzed; add speech to --only");
 }
 
+void check_child_choice(const AnalyzeOptions& options, size_t recordings) {
+  if (!options.child) return;
+  if (recordings > 1) {
+    throw UsageError(
+        "--child: is for one recording at a time, and the inputs hold {}; give only that one",
+        recordings);
+  }
+  if (!options.perception.finds_people && !options.perception.measures_movement)
+    throw UsageError("--child: needs the people to be analyzed; add people to --only");
+}
+
 }  // namespace
 
 void analyze(const AnalyzeOptions& options, const Listener& listener) {
@@ -169,6 +180,7 @@ void analyze(const AnalyzeOptions& options, const Listener& listener) {
   // Every header is read first, so that a bad file is reported at once and not hours later.
   const std::vector<Input> inputs = gather_inputs(options.inputs, listener.failed);
   check_voice_changes(options, inputs.size());
+  check_child_choice(options, inputs.size());
   std::vector<Probed> recordings;
   for (const Input& input : shard.of(inputs)) {
     try {

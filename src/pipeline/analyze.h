@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "interpret/repetition.h"
 #include "interpret/repetitive_movement.h"
 #include "perceive/options.h"
+#include "pipeline/child_choice.h"
 #include "pipeline/command_line.h"
 #include "pipeline/listener.h"
 #include "pipeline/naming.h"
@@ -25,7 +27,8 @@ struct AnalyzeOptions {
   std::string shard = "1/1";
   int threads = available_cores();
   bool saves_features = false;
-  VoiceChanges voices;  ///< If there are any, the inputs must be one recording.
+  VoiceChanges voices;               ///< If there are any, the inputs must be one recording.
+  std::optional<ChildChoice> child;  ///< Likewise.
   CommandLine command;
 
   static void describe(auto& field) {
@@ -34,7 +37,8 @@ struct AnalyzeOptions {
     field("scenes", &AnalyzeOptions::scene_list,
           "A text file of the scenes to suggest, one on each line; see config/scenes.txt.");
     field("save-features", &AnalyzeOptions::saves_features,
-          "Also write each second's picture and sound features as NumPy files.");
+          "Also write each second's picture and sound features as NumPy files, and crops of each "
+          "person's face and body with theirs.");
     field("shard", &AnalyzeOptions::shard,
           "As I/N, do only part I of N parts of the batch. The parts may share the output folder.");
     field("threads", &AnalyzeOptions::threads, Between{1, 1024},

@@ -91,7 +91,7 @@ void drop_unmarked(CorrectionsFile& file) {
 }
 
 void forget(CorrectionsFile& file, const VoiceChanges& changes) {
-  if (changes.forgets_all) file = {};
+  if (changes.forgets_all) file.corrections.voices.clear();
   for (const std::string& name : changes.forgotten) {
     if (NamedVoice* voice = find_named(file, trimmed(name))) voice->marks.clear();
   }

@@ -10,6 +10,10 @@ namespace kinlens::signal {
 inline cv::Point2f center_of(cv::Rect2f box) { return (box.tl() + box.br()) / 2; }
 inline float longer_side(cv::Rect2f box) { return std::max(box.width, box.height); }
 
+inline cv::Rect2f centered_at(cv::Point2f center, cv::Size2f size) {
+  return {center - cv::Point2f(size.width, size.height) / 2, size};
+}
+
 inline cv::Rect2f scaled(cv::Rect2f box, float across, float down) {
   return {box.x * across, box.y * down, box.width * across, box.height * down};
 }
