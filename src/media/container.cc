@@ -255,6 +255,16 @@ PacketHandle Container::read() {
   return nullptr;
 }
 
+bool Container::seek(const AVStream& stream, Time time) {
+  const int64_t ticks =
+      av_rescale_q_rnd((time + origin_).count(), kMicroseconds, stream.time_base, AV_ROUND_DOWN);
+  const bool has_arrived =
+      av_seek_frame(format_.get(), stream.index, ticks, AVSEEK_FLAG_BACKWARD) >= 0 ||
+      av_seek_frame(format_.get(), stream.index, ticks, 0) >= 0;
+  check_disk();
+  return has_arrived;
+}
+
 void Container::check_disk() const {
   if (!io_.failure()) return;
   throw InputError("{}: cannot be read ({}); check the disk or the connection to it", path_,

@@ -38,6 +38,10 @@ class Container {
   /// Null at the end. Steps over what cannot be parsed. Throws InputError if the disk fails.
   PacketHandle read();
 
+  /// Goes to the track's last keyframe at or before a time by the file's own timestamps, or else to
+  /// its first. A Clock cannot follow that. Returns whether the format could.
+  bool seek(const AVStream& stream, Time time);
+
  private:
   void open();
   bool read_header(const AVInputFormat& kind, int flags);
