@@ -6,6 +6,7 @@
 
 #include "coding/testing/codes.h"
 #include "core/testing/test_files.h"
+#include "exchange/registry.h"
 
 namespace kinlens::coding {
 namespace {
@@ -42,6 +43,30 @@ TEST(Budget, ADarkPictureHidesNoSpeechAndAMissingOneNothing) {
   EXPECT_EQ(observed("play", 20), 40);
   EXPECT_EQ(observed("play", 60), 60);
   EXPECT_EQ(observed("scene", 60), 0);
+}
+
+TEST(Budget, AnEmptyRoomHidesOnlyTheBodysMovementAlsoInAnExport) {
+  Event nobody = coded(0, 20, "picture");
+  nobody.text = kNobodyInView;
+  Event mute = coded(10, 60, "sound");
+  mute.text = "no signal";
+  const auto track = [](const char* name) { return tier(name, {coded(30, 32, "x")}); };
+  const Timeline timeline =
+      test::session(60, {track("people"), track("repetitive-movement"), track("scene"),
+                         track("play"), tier("unobserved", {nobody, mute})});
+  const test::TemporaryFolder folder;
+  for (const char* extension : {"json", "eaf", "TextGrid", "boris", "csv"}) {
+    const Path file = folder / fmt::format("codes.{}", extension);
+    const std::array session{exchange::Coded{"codes", timeline}};
+    exchange::Notes notes;
+    write_file(file, exchange::find_format(extension)->bytes_for(file, session, notes));
+    const Timeline back = exchange::read_coded(file, notes).at(0).timeline;
+    std::vector<double> observed;
+    for (const Budget::Entry& entry : of(source_of("codes", back)).entries)
+      observed.push_back(entry.observed);
+    // In the order of their names.
+    EXPECT_THAT(observed, testing::ElementsAre(60, 10, 40, 60)) << extension;
+  }
 }
 
 TEST(Budget, APointOnABoundaryIsInOnePeriod) {

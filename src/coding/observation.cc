@@ -26,10 +26,11 @@ void append(std::vector<Interval>& to, const std::vector<Interval>& more) {
 
 Sense sense_of(const Track& track) {
   static const std::set<std::string> kHeard{"speech", "vocalization", "repetition", "sound"};
-  static const std::set<std::string> kSeen{"scene", "people", "repetitive-movement", "activity"};
+  static const std::set<std::string> kSeen{"scene", "people", "activity"};
   const std::string name =
       track.name.substr(0, std::min(track.name.find(" ("), track.name.find('@')));
   if (kHeard.contains(name)) return Sense::kSound;
+  if (name == "repetitive-movement") return Sense::kBody;
   return kSeen.contains(name) ? Sense::kPicture : Sense::kEither;
 }
 
@@ -39,13 +40,15 @@ Observation::Observation(std::span<const Source> sources, Period period,
   std::vector<Interval> always;
   std::vector<Interval> unheard;
   std::vector<Interval> unseen;
+  std::vector<Interval> bodiless;
   for (const Source& source : sources) {
     const Interval own = extent_of(source);
     extent = {std::min(extent.begin, own.begin), std::max(extent.end, own.end)};
     for (const Event& gap : source.unobserved) {
-      (gap.label == "sound"     ? unheard
-       : gap.label == "picture" ? unseen
-                                : always)
+      (gap.text == kNobodyInView ? bodiless
+       : gap.label == "sound"    ? unheard
+       : gap.label == "picture"  ? unseen
+                                 : always)
           .push_back(gap.span);
     }
   }
@@ -65,8 +68,9 @@ Observation::Observation(std::span<const Source> sources, Period period,
   std::vector<Interval> either;
   if (!is_absent(unheard) || is_absent(unseen)) append(either, unheard);
   if (!is_absent(unseen) || is_absent(unheard)) append(either, unseen);
+  append(bodiless, unseen);
   size_t sense = 0;
-  for (std::vector<Interval>* gaps : {&either, &unheard, &unseen}) {
+  for (std::vector<Interval>* gaps : {&either, &unheard, &unseen, &bodiless}) {
     append(*gaps, always);
     hidden_[sense] = Cover(std::move(*gaps));
     observed_[sense] = Cover({span_}).without(hidden_[sense]);

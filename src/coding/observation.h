@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "coding/cover.h"
@@ -12,8 +13,11 @@
 
 namespace kinlens::coding {
 
-/// What it takes to notice a behavior.
-enum class Sense : uint8_t { kEither, kSound, kPicture };
+/// The text of an `unobserved` event in which the picture is usable, but shows no person.
+inline constexpr std::string_view kNobodyInView = "nobody is in view";
+
+/// What it takes to notice a behavior. kBody takes a picture with someone in it.
+enum class Sense : uint8_t { kEither, kSound, kPicture, kBody };
 
 /// Known for the tracks that kinlens makes.
 Sense sense_of(const Track& track);
@@ -38,8 +42,8 @@ class Observation {
 
  private:
   Interval span_;
-  std::array<Cover, 3> hidden_;
-  std::array<Cover, 3> observed_;
+  std::array<Cover, 4> hidden_;
+  std::array<Cover, 4> observed_;
 };
 
 }  // namespace kinlens::coding

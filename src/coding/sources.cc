@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "coding/names.h"
 #include "exchange/mapping.h"
@@ -23,6 +24,22 @@ std::string first_tier_of(const std::string& name) {
                            name.substr(open - 1, 2) == " (";
   return is_numbered ? name.substr(0, open - 1) : name;
 }
+
+/// An export shows an event's text, such as a take's words, and has its label on a tier beneath.
+void restore_labels(std::vector<Track>& tracks, const std::string& name) {
+  const auto shown = std::ranges::find(tracks, name, &Track::name);
+  const auto labels = std::ranges::find(tracks, "label@" + name, &Track::name);
+  if (shown == tracks.end() || labels == tracks.end()) return;
+  std::map<Interval, std::string> by_span;
+  for (const Event& event : labels->events) by_span[event.span] = event.label;
+  for (Event& event : shown->events) {
+    const auto label = by_span.find(event.span);
+    if (label != by_span.end()) event.text = std::exchange(event.label, label->second);
+  }
+  tracks.erase(labels);
+}
+
+bool is_unobserved(const Track& track) { return key_of(first_tier_of(track.name)) == "unobserved"; }
 
 exchange::Mapping mapping_of(const SourceOptions& options) {
   return options.map.empty() ? exchange::Mapping() : exchange::Mapping::read(options.map);
@@ -97,7 +114,8 @@ void choose_tracks(std::span<Source> sources, std::span<const std::string> lists
   }
 }
 
-/// An export has a tier for each voice, such as "speech@Mother". They become one track again.
+/// An export has a tier for each voice or person, such as "speech@Mother". They become one track
+/// again.
 void join_voices(Source& source, const std::string& name) {
   const auto is_voice = [&](const Track& track) { return track.name.starts_with(name + "@"); };
   if (std::ranges::none_of(source.tracks, is_voice)) return;
@@ -110,21 +128,9 @@ void join_voices(Source& source, const std::string& name) {
   source.tracks.push_back(std::move(whole));
 }
 
-/// An export shows a take's words, and has "echo" or "repeat" on a tier beneath.
-void label_takes(Source& source) {
-  const auto takes = std::ranges::find(source.tracks, "repetition", &Track::name);
-  const auto labels = std::ranges::find(source.tracks, "label@repetition", &Track::name);
-  if (takes == source.tracks.end() || labels == source.tracks.end()) return;
-  std::map<Interval, std::string> by_span;
-  for (const Event& event : labels->events) by_span[event.span] = event.label;
-  for (Event& take : takes->events)
-    take.label = by_span.try_emplace(take.span, take.label).first->second;
-  source.tracks.erase(labels);
-}
-
 /// Lets a timeline of the machine's meet an export of it that a person has corrected.
 void undo_exports(std::span<Source> sources) {
-  for (const std::string_view name : exchange::kVoicedTracks) {
+  for (const std::string_view name : exchange::kTracksWithWho) {
     const auto has_original = [&](const Source& source) {
       return std::ranges::any_of(source.tracks, [&](const Track& track) {
         return track.name == name && track.origin == Origin::kMachine;
@@ -134,7 +140,7 @@ void undo_exports(std::span<Source> sources) {
     for (Source& source : sources) {
       if (has_original(source)) continue;
       join_voices(source, std::string(name));
-      if (name == "repetition") label_takes(source);
+      if (name == "repetition") restore_labels(source.tracks, "repetition");
     }
   }
 }
@@ -159,12 +165,19 @@ void note_other_recordings(std::span<const Source> sources, Names& notes) {
 
 Source source_of(std::string name, Timeline timeline) {
   Source source{std::move(name), std::move(timeline.recording)};
+  Names gap_tiers;
+  for (const Track& track : timeline.tracks) {
+    if (is_unobserved(track)) gap_tiers.push_back(track.name);
+  }
+  // Without its label, a gap in the picture would hide the speech too.
+  for (const std::string& tier : gap_tiers) restore_labels(timeline.tracks, tier);
+
   std::map<std::string, std::map<Origin, size_t>> places;
   for (Track& track : timeline.tracks) {
     if (track.series && track.events.empty()) continue;
     const auto first = places.find(key_of(first_tier_of(track.name)));
     std::vector<Event>* events = nullptr;
-    if (key_of(first_tier_of(track.name)) == "unobserved") {
+    if (is_unobserved(track)) {
       events = &source.unobserved;
     } else if (first != places.end() && first->second.contains(track.origin)) {
       events = &source.tracks[first->second[track.origin]].events;

@@ -179,7 +179,7 @@ class Project {
         {.label_beside_text = true,
          .track_names = true,
          .attributes = {boris::kModifiers, boris::kComment, boris::kStopComment, boris::kCategory},
-         .who_of = kVoicedTracks},
+         .who_of = kTracksWithWho},
         notes_);
     const Recording& recording = session.timeline.recording;
     std::string wish = session.name.empty() ? Path(recording.name).stem().string() : session.name;
@@ -202,7 +202,8 @@ class Project {
         {"visualize_waveform", false}};
     add_media(session, observation, notes_);
 
-    const std::vector<Tier> tiers = tiers_of(session.timeline, {.by_voice = kVoicedTracks}, notes_);
+    const std::vector<Tier> tiers =
+        tiers_of(session.timeline, {.by_voice = kTracksWithWho}, notes_);
     std::set<std::string> taken;
     for (const Tier& tier : tiers) taken.insert(tier.name);
     Marks marks;

@@ -53,8 +53,12 @@ std::vector<DetailTier> details_of(std::span<const Tier> tiers, Notes& notes) {
       if (!event.label.empty() && event.label != value_of(event))
         labels.push_back({event.span, event.label, place});
       if (who_varies && !event.who.empty()) who.push_back({event.span, event.who, place});
-      for (const auto& [name, value] : event.attributes)
-        attributes[name].push_back({event.span, value, place});
+      if (has_only_sums(*tier.track)) {
+        if (!event.attributes.empty()) notes.add(kSumsLeftOut);
+      } else {
+        for (const auto& [name, value] : event.attributes)
+          attributes[name].push_back({event.span, value, place});
+      }
       add_words(event, place, words, notes);
     }
 

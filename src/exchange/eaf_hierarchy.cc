@@ -139,7 +139,7 @@ std::vector<size_t> parents_first(std::span<const std::optional<size_t>> parents
 
 Plan plan_tiers(const Timeline& timeline, Notes& notes) {
   const std::vector<Tier> tiers =
-      tiers_of(timeline, {.overlaps = true, .by_voice = kSpeechTrack}, notes);
+      tiers_of(timeline, {.overlaps = true, .by_voice = kTracksSplitByWho}, notes);
   Plan plan;
   for (const Tier& tier : tiers) plan.tiers.push_back(planned(tier));
 

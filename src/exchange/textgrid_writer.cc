@@ -37,8 +37,9 @@ GridTier grid_tier(const Tier& tier, Notes& notes) {
 
 /// Each tier is followed by its details.
 std::vector<GridTier> grid_tiers(const Timeline& timeline, Notes& notes) {
-  const std::vector<Tier> tiers = tiers_of(
-      timeline, {.overlaps = true, .points_from_spans = true, .by_voice = kSpeechTrack}, notes);
+  const std::vector<Tier> tiers =
+      tiers_of(timeline,
+               {.overlaps = true, .points_from_spans = true, .by_voice = kTracksSplitByWho}, notes);
   std::vector<DetailTier> details = details_of(tiers, notes);
   std::vector<GridTier> grid;
   auto detail = details.begin();

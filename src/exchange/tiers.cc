@@ -89,6 +89,13 @@ std::vector<Tier> parts_of(const Track& track, bool by_voice) {
   return parts;
 }
 
+/// "movement/*" for each person's series, so that they share one note.
+std::string family_of(const Track& track) {
+  const size_t slash = track.name.find('/');
+  const bool is_one_of_many = track.origin == Origin::kMachine && slash != std::string::npos;
+  return is_one_of_many ? track.name.substr(0, slash) + "/*" : track.name;
+}
+
 void note_unheld(const Event& event, const Track& track, const Holds& holds, Notes& notes) {
   const auto lose = [&](bool is_lost, std::string_view what, size_t count = 1) {
     if (is_lost) notes.add(what, count);
@@ -104,6 +111,10 @@ void note_unheld(const Event& event, const Track& track, const Holds& holds, Not
   lose(!holds.references && !event.refers_to.empty(), "links between events were left out");
   lose(true, "boxes were left out", event.boxes.size());
   if (holds.all_attributes) return;
+  if (has_only_sums(track)) {
+    lose(!event.attributes.empty(), kSumsLeftOut);
+    return;
+  }
   for (const auto& [name, value] : event.attributes) {
     if (std::ranges::count(holds.attributes, name) > 0) continue;
     notes.add(fmt::format("the attribute '{}' was left out", name));
@@ -111,6 +122,10 @@ void note_unheld(const Event& event, const Track& track, const Holds& holds, Not
 }
 
 }  // namespace
+
+bool has_only_sums(const Track& track) {
+  return track.origin == Origin::kMachine && track.name == "people";
+}
 
 const std::string& value_of(const Event& event) {
   return event.text.empty() ? event.label : event.text;
@@ -127,7 +142,7 @@ void note_unheld(std::span<const Track* const> tracks, const Holds& holds, Notes
   size_t filled = 0;
   for (const Track* track : tracks) {
     if (track->series) {
-      notes.add(fmt::format("the values of the series '{}' were left out", track->name),
+      notes.add(fmt::format("the values of the series '{}' were left out", family_of(*track)),
                 track->series->values.size());
     } else if (track->events.empty() && !holds.empty_tracks) {
       notes.add("empty tracks were left out");

@@ -12,10 +12,17 @@
 /// What the formats share in turning tracks into tiers of values and back.
 namespace kinlens::exchange {
 
-/// The machine's tracks whose events have a voice in `who`.
-inline constexpr std::array<std::string_view, 3> kVoicedTracks{"speech", "vocalization",
-                                                               "repetition"};
-inline constexpr std::array<std::string_view, 1> kSpeechTrack{"speech"};
+/// The machine's tracks whose events have a voice or a person in `who`.
+inline constexpr std::array<std::string_view, 5> kTracksWithWho{
+    "speech", "vocalization", "repetition", "people", "repetitive-movement"};
+/// Those that get a tier for each also where `who` could have a tier of its own.
+inline constexpr std::array<std::string_view, 3> kTracksSplitByWho{"speech", "people",
+                                                                   "repetitive-movement"};
+
+/// Whether the track's attributes are the machine's sums, from which measures are made. They would
+/// take a dozen tiers for each person, and be wrong after any edit, so tiers leave them out.
+bool has_only_sums(const Track& track);
+inline constexpr std::string_view kSumsLeftOut = "the sums in the events of 'people' were left out";
 
 /// What stands for an event where a format has one value: its text, or else its label.
 const std::string& value_of(const Event& event);

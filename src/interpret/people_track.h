@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "coding/observation.h"
+
 /// The names in the tracks that describe people. docs/people.md says what each means.
 namespace kinlens::interpret {
 
@@ -10,7 +12,7 @@ inline constexpr std::string_view kPeopleTrack = "people";
 inline constexpr std::string_view kRepetitiveMovementTrack = "repetitive-movement";
 
 /// The text of an `unobserved` event in which the picture is usable, but shows no person.
-inline constexpr std::string_view kNobody = "nobody is in view";
+inline constexpr std::string_view kNobody = coding::kNobodyInView;
 
 /// Series for the people who are seen most: in body heights per second, and in body heights.
 inline std::string movement_track_of(const std::string& who) { return "movement/" + who; }
