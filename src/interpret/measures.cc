@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "interpret/people_track.h"
+#include "interpret/seen.h"
 #include "interpret/unobserved.h"
 #include "signal/quantile.h"
 
@@ -10,16 +12,6 @@ namespace kinlens::interpret {
 namespace {
 
 using Value = std::optional<double>;
-
-double seconds_observed(const Timeline& timeline, std::string_view stream) {
-  std::vector<Interval> missed;
-  if (const Track* track = timeline.find("unobserved")) {
-    for (const Event& event : track->events) {
-      if (event.label == stream) missed.push_back(event.span);
-    }
-  }
-  return to_seconds(std::max(Time{}, timeline.recording.duration - covered(std::move(missed))));
-}
 
 std::vector<float> known_values(const Timeline& timeline, std::string_view name) {
   std::vector<float> known;
@@ -61,10 +53,11 @@ SpeechTotals totals_of(const Track* speech, double seconds_heard) {
 }  // namespace
 
 std::vector<Measure> measures_of(const Timeline& timeline) {
-  const double heard = seconds_observed(timeline, kSound);
-  const double seen = seconds_observed(timeline, kPicture);
-  const bool was_watched =
-      seen == 0 || timeline.find("motion") != nullptr || timeline.find("scene") != nullptr;
+  const double heard = to_seconds(usable_time(timeline, kSound).total());
+  const double seen = to_seconds(usable_time(timeline, kPicture).total());
+  const bool was_watched = seen == 0 || timeline.find("motion") != nullptr ||
+                           timeline.find("scene") != nullptr ||
+                           timeline.find(kPeopleTrack) != nullptr;
   const SpeechTotals speech = totals_of(timeline.find("speech"), heard);
   return {
       {"duration_seconds", "Length", "seconds", "The length of the recording.",

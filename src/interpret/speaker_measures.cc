@@ -10,7 +10,6 @@
 #include "coding/cover.h"
 #include "core/corrections.h"
 #include "interpret/tally.h"
-#include "signal/quantile.h"
 
 namespace kinlens::interpret {
 namespace {
@@ -31,28 +30,14 @@ struct Basis {
   Time pitch_step{};
 };
 
-Value number(size_t count, bool is_measured = true) {
-  return is_measured ? Value(static_cast<double>(count)) : std::nullopt;
-}
-
-Value ratio(Value part, Value whole) {
-  return part && whole && *whole > 0 ? Value(*part / *whole) : std::nullopt;
-}
-
 Value unknown_share(Count count) { return ratio(number(count.unknown), number(count.all)); }
-
-/// Interpolates between neighbors, as NumPy and R do by default.
-Value quantile(std::vector<double> values, double share) {
-  if (values.empty()) return std::nullopt;
-  return signal::quantile(std::move(values), share);
-}
 
 Value mean_of(const std::vector<double>& values) {
   return ratio(std::reduce(values.begin(), values.end()), number(values.size()));
 }
 
 Value range_semitones(const std::vector<double>& hz) {
-  const Value factor = ratio(quantile(hz, 1 - kPitchTail), quantile(hz, kPitchTail));
+  const Value factor = ratio(quantile_of(hz, 1 - kPitchTail), quantile_of(hz, kPitchTail));
   return factor ? Value(12 * std::log2(*factor)) : std::nullopt;
 }
 
@@ -98,7 +83,7 @@ std::vector<Measure> measures_from(const Tally& tally, const Basis& basis, bool 
        number(tally.vocabulary.size())},
       {"pitch_median_hz", "Median pitch", "Hz",
        "The middle pitch of the speaker's utterances, where nobody else is heard.",
-       has_pitch ? quantile(tally.pitches_hz, 0.5) : std::nullopt},
+       has_pitch ? quantile_of(tally.pitches_hz, 0.5) : std::nullopt},
       {"pitch_range_semitones", "Pitch range", "semitones",
        "From the 10th to the 90th percentile of that pitch. An octave is 12 semitones.",
        has_pitch ? range_semitones(tally.pitches_hz) : std::nullopt},
@@ -113,7 +98,7 @@ std::vector<Measure> measures_from(const Tally& tally, const Basis& basis, bool 
        unknown_share(tally.replies)},
       {"response_latency_seconds", "Response latency", "pause_seconds",
        "The median pause before the speaker's replies. An overlap counts as below zero.",
-       quantile(tally.latencies_seconds, 0.5)},
+       quantile_of(tally.latencies_seconds, 0.5)},
       {"prompts", "Prompts", "count",
        "An adult's turns with words after which no adult goes on within 5 s. Questions, "
        "instructions and comments all count.",
@@ -162,10 +147,6 @@ std::vector<Measure> unknown_shares_of(const Tally& unknown, const Tally& all) {
        "The share of the vocalizations that are by speakers of unknown role, or by no voice.",
        ratio(number(unknown.vocalizations.size()), number(all.vocalizations.size()))},
   };
-}
-
-void clear(std::vector<Measure>& measures) {
-  for (Measure& measure : measures) measure.value.reset();
 }
 
 /// Leaves out the columns that would always be empty, or always 1.

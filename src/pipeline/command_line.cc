@@ -23,13 +23,22 @@ std::string path_word(const Path& path) {
   return shell_word(path.native().starts_with('-') ? "./" + path.native() : path.native());
 }
 
+std::string for_parts(const CommandLine& line, const Path& recording, const Path& results,
+                      std::string_view parts) {
+  std::string command = fmt::format("{} analyze {} -o {} --only {}", shell_word(line.program),
+                                    path_word(recording), path_word(results), parts);
+  for (const std::string& flag : line.flags) command += " " + shell_word(flag);
+  return command;
+}
+
 }  // namespace
 
 std::string CommandLine::for_speech_of(const Path& recording, const Path& results) const {
-  std::string command = fmt::format("{} analyze {} -o {} --only speech", shell_word(program),
-                                    path_word(recording), path_word(results));
-  for (const std::string& flag : flags) command += " " + shell_word(flag);
-  return command;
+  return for_parts(*this, recording, results, "speech");
+}
+
+std::string CommandLine::for_people_of(const Path& recording, const Path& results) const {
+  return for_parts(*this, recording, results, "people");
 }
 
 }  // namespace kinlens::pipeline

@@ -15,6 +15,7 @@ struct CommandLine {
 
   /// Quoted for a POSIX shell.
   std::string for_speech_of(const Path& recording, const Path& results) const;
+  std::string for_people_of(const Path& recording, const Path& results) const;
 };
 
 }  // namespace kinlens::pipeline

@@ -89,11 +89,15 @@ void RecordingJob::run(const perceive::Perception& perception, const interpret::
   }
   // The report and the summary both come from the timeline as it is stored, with its rounding.
   const std::string json = formats::timeline_json(timeline);
-  const ReportMedia media{seen_from(folder.path(), is_preview ? folder.preview() : input.file),
-                          request.info.picture_size.has_value(), is_preview};
-  write_file(folder.report(),
-             report_html(formats::parse_timeline(json, folder.timeline()), media,
-                         options->command.for_speech_of(input.file, options->results)));
+  const Timeline stored = formats::parse_timeline(json, folder.timeline());
+  const Path played = is_preview ? folder.preview() : input.file;
+  const ReportMedia media{seen_from(folder.path(), played), request.info.picture_size.has_value(),
+                          is_preview};
+  const ReportCommands commands{options->command.for_speech_of(input.file, options->results),
+                                options->command.for_people_of(input.file, options->results)};
+  write_file(folder.report(), report_html(stored, media, commands, [&](const auto& moments) {
+               return thumbnails_of(stored, moments, played, perception.cache());
+             }));
   write_file(folder.timeline(), json);
   exports.write(timeline, folder.path(), seen_from(folder.path(), input.file));
 }

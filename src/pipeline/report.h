@@ -1,10 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <string>
-#include <string_view>
 
 #include "core/files.h"
 #include "core/timeline.h"
+#include "pipeline/thumbnails.h"
 
 namespace kinlens::pipeline {
 
@@ -15,9 +16,17 @@ struct ReportMedia {
   bool is_preview = false;
 };
 
-/// The whole page, which loads nothing but the media. `command` analyzes this recording's speech
-/// again; the page shows how to name a voice with it.
+/// Commands that analyze a part of this recording again, from the cache. The page shows how to name
+/// a voice or to set the child with them.
+struct ReportCommands {
+  std::string speech;
+  std::string people;
+};
+
+using MakeThumbnails = std::function<Thumbnails(const interpret::Moments&)>;
+
+/// The whole page, which loads nothing but the media.
 std::string report_html(const Timeline& timeline, const ReportMedia& media,
-                        std::string_view command);
+                        const ReportCommands& commands, const MakeThumbnails& make_thumbnails);
 
 }  // namespace kinlens::pipeline

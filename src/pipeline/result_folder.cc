@@ -32,7 +32,10 @@ std::optional<std::string> owner_of(const Path& folder) {
 bool is_free(const Path& folder) {
   std::error_code ignored;
   const std::string name = formats::folded(folder.filename().native());
-  if (name == ResultFolder::kSummaryName || name == ResultFolder::kSpeakersName) return false;
+  for (const char* table :
+       {ResultFolder::kSummaryName, ResultFolder::kSpeakersName, ResultFolder::kPeopleName}) {
+    if (name == table) return false;
+  }
   return !fs::exists(fs::symlink_status(folder, ignored)) ||
          (fs::is_directory(folder, ignored) && fs::is_empty(folder, ignored));
 }

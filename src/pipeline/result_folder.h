@@ -37,6 +37,7 @@ class ResultFolder {
   static constexpr const char* kTimelineName = "timeline.json";
   static constexpr const char* kSummaryName = "summary.csv";
   static constexpr const char* kSpeakersName = "speakers.csv";
+  static constexpr const char* kPeopleName = "people.csv";
   static constexpr const char* kLockName = ".lock";
 
  private:

@@ -45,6 +45,7 @@ TEST_F(ResultFolders, NeverTakesWhatIsNotItsOwn) {
   EXPECT_EQ(claim("notes.mp4", 'a'), "notes-aaaaaaaa");
   EXPECT_EQ(claim("summary.csv.mp4", 'a'), "summary.csv-aaaaaaaa");
   EXPECT_EQ(claim("speakers.csv.mp4", 'a'), "speakers.csv-aaaaaaaa");
+  EXPECT_EQ(claim("people.csv.mp4", 'a'), "people.csv-aaaaaaaa");
   EXPECT_EQ(claim("...mp4", 'a'), "_.");
 }
 

@@ -1,12 +1,16 @@
 #include "pipeline/summary.h"
 
+#include <fmt/ranges.h>
+
 #include <set>
 #include <vector>
 
+#include "core/corrections.h"
 #include "core/rounding.h"
 #include "formats/table.h"
 #include "formats/timeline_json.h"
 #include "interpret/measures.h"
+#include "interpret/person_measures.h"
 #include "interpret/speaker_measures.h"
 #include "pipeline/result_folder.h"
 
@@ -14,6 +18,7 @@ namespace kinlens::pipeline {
 namespace {
 
 using interpret::Measure;
+using interpret::PeopleMeasures;
 using interpret::SpeakerMeasures;
 
 /// A row that knows its headings, so that the two cannot part.
@@ -45,12 +50,30 @@ Row start_row(const Path& folder, const Recording& recording) {
   return row;
 }
 
-Row recording_row(const Path& folder, const Timeline& timeline, const SpeakerMeasures& speakers) {
+/// Whom the child's columns are of, and on whose word.
+void add_child(const PeopleMeasures& people, Row& row) {
+  std::vector<std::string_view> names;
+  interpret::SeenPerson child;
+  for (const auto& [person, measures] : people.people) {
+    if (person.role != kChild) continue;
+    names.emplace_back(person.who);
+    child = person;
+  }
+  row.add("child_person", fmt::to_string(fmt::join(names, " ")));
+  row.add("child_person_from", child.role_from);
+  row.add_number("child_person_score", child.role_score);
+  row.add(people.child);
+}
+
+Row recording_row(const Path& folder, const Timeline& timeline, const SpeakerMeasures& speakers,
+                  const PeopleMeasures& people) {
   Row row = start_row(folder, timeline.recording);
   row.add(interpret::measures_of(timeline));
   row.add(speakers.together);
   row.add(speakers.unknown_shares);
   row.add(speakers.by_role);
+  row.add(people.together);
+  add_child(people, row);
   row.add("fingerprint", timeline.recording.fingerprint);
   return row;
 }
@@ -63,6 +86,18 @@ Row voice_row(const Path& folder, const Recording& recording, const interpret::V
   row.add_number("role_score", voice.speaker.role_score);
   row.add(voice.measures);
   row.add(speakers.unknown_shares);
+  row.add("fingerprint", recording.fingerprint);
+  return row;
+}
+
+Row person_row(const Path& folder, const Recording& recording,
+               const interpret::PersonMeasures& seen) {
+  Row row = start_row(folder, recording);
+  row.add("person", seen.person.who);
+  row.add("role", seen.person.role);
+  row.add("role_from", seen.person.role_from);
+  row.add_number("role_score", seen.person.role_score);
+  row.add(seen.measures);
   row.add("fingerprint", recording.fingerprint);
   return row;
 }
@@ -80,13 +115,17 @@ void rebuild_summary(const Path& results, const std::function<void(const Error&)
 
   using Rows = std::vector<std::vector<formats::Cell>>;
   const SpeakerMeasures nobody = interpret::speaker_measures_of({});
-  Rows recordings{recording_row({}, {}, nobody).headings};
+  Rows recordings{recording_row({}, {}, nobody, interpret::people_measures_of({})).headings};
   Rows voices{voice_row({}, {}, {.measures = interpret::voice_columns()}, nobody).headings};
+  Rows persons{person_row({}, {}, {.measures = interpret::person_columns()}).headings};
   for (const Path& folder : folders) {
     try {
       const Timeline timeline = formats::read_timeline(folder / ResultFolder::kTimelineName);
       const SpeakerMeasures speakers = interpret::speaker_measures_of(timeline);
-      recordings.push_back(recording_row(folder, timeline, speakers).cells);
+      const PeopleMeasures people = interpret::people_measures_of(timeline);
+      recordings.push_back(recording_row(folder, timeline, speakers, people).cells);
+      for (const interpret::PersonMeasures& seen : people.people)
+        persons.push_back(person_row(folder, timeline.recording, seen).cells);
       for (const interpret::VoiceMeasures& voice : speakers.voices)
         voices.push_back(voice_row(folder, timeline.recording, voice, speakers).cells);
     } catch (const InputError& error) {
@@ -95,6 +134,7 @@ void rebuild_summary(const Path& results, const std::function<void(const Error&)
   }
   write_file(results / ResultFolder::kSummaryName, formats::csv_text(recordings));
   write_file(results / ResultFolder::kSpeakersName, formats::csv_text(voices));
+  write_file(results / ResultFolder::kPeopleName, formats::csv_text(persons));
 }
 
 }  // namespace kinlens::pipeline

@@ -8,8 +8,9 @@
 namespace kinlens::pipeline {
 
 /// Writes `results/summary.csv` anew, with a row for each timeline in the folders of `results`,
-/// whichever run made it, and `speakers.csv` with a row for each of their voices. A timeline that
-/// cannot be read is passed to `failed`. Throws OutputError.
+/// whichever run made it, `speakers.csv` with a row for each of their voices, and `people.csv` with
+/// one for each person in view. A timeline that cannot be read is passed to `failed`. Throws
+/// OutputError.
 void rebuild_summary(const Path& results, const std::function<void(const Error&)>& failed);
 
 }  // namespace kinlens::pipeline

@@ -5,6 +5,7 @@
 #include "core/testing/test_files.h"
 #include "formats/table.h"
 #include "formats/timeline_json.h"
+#include "interpret/testing/seen_timeline.h"
 #include "pipeline/command_line.h"
 #include "pipeline/report.h"
 
@@ -20,7 +21,10 @@ Timeline visit(const std::string& adult) {
   return {{.name = "visit.mp4", .duration = 60s},
           {{.name = "speech",
             .events = {{.span = {0s, 3s}, .label = "adult", .who = adult, .score = 1},
-                       {.span = {4s, 5s}, .label = "unknown", .who = "voice-2", .score = 0.6}}}}};
+                       {.span = {4s, 5s}, .label = "unknown", .who = "voice-2", .score = 0.6}}},
+           {.name = "people",
+            .events = {test::in_view({0s, 9s}, "person-1", "adult"),
+                       test::in_view({3s, 18s}, "person-2", "child", {{"role_from", "guess"}})}}}};
 }
 
 class Summary : public testing::Test {
@@ -52,6 +56,16 @@ TEST_F(Summary, HasARowForEachRecordingAndAFileWithOneForEachVoice) {
   EXPECT_THAT(read_file(folder / "speakers.csv"), HasSubstr(R"("'+Mom, ""M""")"));
 }
 
+TEST_F(Summary, HasTheChildsColumnsAndAFileWithARowForEachPerson) {
+  EXPECT_THAT(column("summary.csv", "people"), ElementsAre("2", ""));
+  EXPECT_THAT(column("summary.csv", "child_person"), ElementsAre("person-2", ""));
+  EXPECT_THAT(column("summary.csv", "child_person_from"), ElementsAre("guess", ""));
+  EXPECT_THAT(column("summary.csv", "child_in_view_share"), ElementsAre("0.25", ""));
+  EXPECT_THAT(column("people.csv", "person"), ElementsAre("person-1", "person-2"));
+  EXPECT_THAT(column("people.csv", "in_view_seconds"), ElementsAre("9", "15"));
+  EXPECT_THAT(column("people.csv", "repetitive_bouts"), ElementsAre("", ""));
+}
+
 TEST_F(Summary, TheManualDefinesEveryColumn) {
   const std::string manual = read_file("docs/measures.md");
   const auto is_defined = [&](std::string_view name) {
@@ -63,9 +77,9 @@ TEST_F(Summary, TheManualDefinesEveryColumn) {
     }
     return false;
   };
-  for (const char* file : {"summary.csv", "speakers.csv"}) {
+  for (const char* file : {"summary.csv", "speakers.csv", "people.csv"}) {
     const formats::Table table = formats::read_table(folder / file);
-    ASSERT_GT(table.header().cells.size(), 30);
+    ASSERT_GT(table.header().cells.size(), 25);
     for (const std::string_view name : table.header().cells) {
       const bool is_of_role =
           name.starts_with("child_") || name.starts_with("adult_") || name.starts_with("unknown_");
@@ -81,7 +95,8 @@ TEST(Report, KeepsNamesAndPathsAsText) {
   const std::string command = line.for_speech_of("-Sam's </script><i>.mp4", "out");
   EXPECT_EQ(command,
             R"(./run analyze './-Sam'\''s </script><i>.mp4' -o out --only speech --language=es)");
-  const std::string page = report_html(visit("</script><i>\xff"), {}, command);
+  const std::string page = report_html(visit("</script><i>\xff"), {}, {command, command},
+                                       [](const auto&) { return Thumbnails(); });
   EXPECT_THAT(page, HasSubstr(R"("who":"\u003c/script>\u003ci>)"));
   EXPECT_THAT(page, Not(HasSubstr("</script><i>")));
 }
