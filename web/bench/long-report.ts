@@ -1,4 +1,4 @@
-/** Measures how fast a two-hour report opens and pans. Run it with `npm run bench`. */
+/** Measures how fast two long reports open and pan. Run it with `npm run bench`. */
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { findChromium } from "../tests/chromium.ts";
 import { fillPage, longReport } from "../tests/fixtures.ts";
+import { crowdReport } from "../tests/people.ts";
 
 const RUNS = 5;
 
@@ -45,19 +46,24 @@ const folder = mkdtempSync(join(tmpdir(), "kinlens-bench-"));
 try {
   const path = join(folder, "report.html");
   const built = readFileSync(new URL("../dist/report.html", import.meta.url), "utf8");
-  writeFileSync(path, fillPage(built, longReport()));
-  const opening: number[] = [];
-  const panning: number[] = [];
-  for (let run = 0; run < RUNS; run++) {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    await page.goto(pathToFileURL(path).href);
-    opening.push(await page.evaluate(timeOfPaint));
-    // Half of the recording in view: near the most that a pan ever has to draw.
-    await page.keyboard.press("+");
-    panning.push(...(await page.locator(".lanes").evaluate(panFrames)));
-    await page.close();
+  for (const [name, report] of Object.entries({
+    "2 hours": longReport,
+    "8 hours, 200 people": crowdReport,
+  })) {
+    writeFileSync(path, fillPage(built, report()));
+    const opening: number[] = [];
+    const panning: number[] = [];
+    for (let run = 0; run < RUNS; run++) {
+      const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+      await page.goto(pathToFileURL(path).href);
+      opening.push(await page.evaluate(timeOfPaint));
+      // Half of the recording in view: near the most that a pan ever has to draw.
+      await page.keyboard.press("+");
+      panning.push(...(await page.locator(".lanes").evaluate(panFrames)));
+      await page.close();
+    }
+    console.log(`${name}\nOpen: ${summary(opening)}\nA frame while panning: ${summary(panning)}`);
   }
-  console.log(`Open: ${summary(opening)}\nA frame while panning: ${summary(panning)}`);
 } finally {
   await browser.close();
   rmSync(folder, { recursive: true });

@@ -20,7 +20,12 @@ function take(label: string, start: number, source: string, number: number): Tim
   return { start, end: start + 0.8, label, who, text, score: 0.8, refers_to: source, attributes };
 }
 
-function measure(name: string, title: string, unit: string, value: number | null = null): Measure {
+export function measure(
+  name: string,
+  title: string,
+  unit: string,
+  value: number | null = null,
+): Measure {
   return { name, title, unit, value, description: `The meaning of ${name}.` };
 }
 

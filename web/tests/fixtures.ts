@@ -5,7 +5,12 @@ import type { ReportData } from "../src/report/data.ts";
 
 export const DURATION = 60;
 
-export const MEDIA = { video: "visit #3 é.webm", shortVideo: "short.webm", audio: "visit.wav" };
+export const MEDIA = {
+  video: "visit #3 é.webm",
+  shortVideo: "short.webm",
+  portrait: "portrait.webm",
+  audio: "visit.wav",
+};
 
 /** Puts `data` into the built page, as the program does. */
 export function fillPage(html: string, data: ReportData): string {

@@ -22,6 +22,7 @@ function makeMedia(folder: string): void {
   const recipes: [string, string][] = [
     [MEDIA.video, `${picture} ${sound} -t ${DURATION} ${video}`],
     [MEDIA.shortVideo, `${picture} ${sound} -t 3 ${video}`],
+    [MEDIA.portrait, `-f lavfi -i testsrc2=size=90x160:rate=1 -t ${DURATION} ${video}`],
     [MEDIA.audio, `${sound} -t ${DURATION}`],
   ];
   for (const [name, options] of recipes) {

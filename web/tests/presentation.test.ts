@@ -2,8 +2,8 @@ import { pathToFileURL } from "node:url";
 import axe from "axe-core";
 import { expect, test } from "vitest";
 import { builtPage, describeInBrowser, openAddress, openPlayable, texts } from "./browser.ts";
-import { conversationReport } from "./conversation.ts";
 import { reportWith, shortReport, utterance } from "./fixtures.ts";
+import { peopleReport } from "./people.ts";
 
 const WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
@@ -19,7 +19,7 @@ describeInBrowser("the page", () => {
   test.for(["light", "dark"] as const)(
     "breaks no WCAG AA rule of axe in %s",
     async (colorScheme) => {
-      const page = await openPlayable(conversationReport(), { colorScheme });
+      const page = await openPlayable(peopleReport(), { colorScheme });
       await page.locator(".word", { hasText: "Yes" }).click();
       await page.getByRole("searchbox").fill("o");
       await page.evaluate(axe.source);

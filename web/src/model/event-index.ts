@@ -4,7 +4,7 @@ import type { Interval } from "./timeline.ts";
 export const SEEK_TOLERANCE = 0.002;
 
 /** The first position in [0, length] where `reached`, false and then true, is true. */
-function firstPosition(length: number, reached: (position: number) => boolean): number {
+export function firstPosition(length: number, reached: (position: number) => boolean): number {
   let low = 0;
   let high = length;
   while (low < high) {

@@ -13,6 +13,14 @@ export interface Word extends Interval {
   score?: number;
 }
 
+/** A rectangle, in shares of the upright picture's width and height. */
+export interface Place {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
 export interface TimelineEvent extends Interval {
   id?: string;
   label?: string;
@@ -22,6 +30,8 @@ export interface TimelineEvent extends Interval {
   words?: Word[];
   /** Another event's `id`. */
   refers_to?: string;
+  /** In order of time. A side that is left out is 0. */
+  boxes?: (Partial<Place> & { time: number })[];
   attributes?: Record<string, string>;
 }
 

@@ -1,6 +1,12 @@
 import { machineTrack, type Timeline, type TimelineEvent } from "./timeline.ts";
 
-export type Sense = "picture" | "sound";
+/** To observe people takes a picture with someone in it. */
+export type Sense = "picture" | "sound" | "people";
+
+/** The picture is usable, but shows no person. */
+export function isEmptyRoom({ text }: TimelineEvent): boolean {
+  return text === "nobody is in view";
+}
 
 /** Picture and sound often start or stop a few frames apart. */
 const EDGE_SECONDS = 0.25;
@@ -8,7 +14,9 @@ const EDGE_SECONDS = 0.25;
 /** The stretches in which `sense` could not be observed. Each has its reason in `text`. */
 export function unobservedStretches(timeline: Timeline, sense: Sense): TimelineEvent[] {
   const events = machineTrack(timeline, "unobserved")?.events ?? [];
-  return events.filter((event) => event.label === sense).sort((a, b) => a.start - b.start);
+  const hides = (event: TimelineEvent): boolean =>
+    sense === "people" ? event.label === "picture" : event.label === sense && !isEmptyRoom(event);
+  return events.filter(hides).sort((a, b) => a.start - b.start);
 }
 
 /** Why `sense` was never observed, or undefined if some of it was. */

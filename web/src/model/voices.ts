@@ -1,9 +1,9 @@
 import { machineTrack, type Interval, type Timeline, type TimelineEvent } from "./timeline.ts";
 
 /** The name of a color in base.css, which also has its `-wash`. */
-export type Tone = "teal" | "rose" | "blue" | "olive" | "violet" | "amber" | "gray";
+export type Tone = "teal" | "rose" | "blue" | "olive" | "violet" | "orange" | "amber" | "gray";
 
-/** Amber is for suggestions, and gray for what belongs to no voice. */
+/** Orange is for the child in view, amber for suggestions, and gray for what belongs to no voice. */
 const VOICE_TONES: readonly Tone[] = ["teal", "rose", "blue", "olive", "violet"];
 
 const SAMPLE_UTTERANCES = 3;

@@ -19,6 +19,7 @@ interface ControlsProps {
   utterances: EventIndex<TimelineEvent>;
   settings: PlayerSettings;
   onSettings: (settings: PlayerSettings) => void;
+  hasBoxes: boolean;
   /** Absent when there is no picture to enlarge. */
   onFullScreen: (() => void) | undefined;
 }
@@ -37,6 +38,7 @@ export function Controls(props: ControlsProps): JSX.Element {
   const { playback, utterances, settings, onSettings, onFullScreen } = props;
   const playing = useStore(playback.playing);
   const playable = useStore(playback.playable);
+  const showsBoxes = useStore(playback.showsBoxes);
   const noSpeech = utterances.events.length === 0;
   return (
     <div class="controls">
@@ -79,6 +81,14 @@ export function Controls(props: ControlsProps): JSX.Element {
         disabled={!playable}
         onClick={() => onSettings({ ...settings, muted: !settings.muted })}
       />
+      {props.hasBoxes && (
+        <IconButton
+          icon="boxes"
+          label="Boxes around people"
+          pressed={showsBoxes}
+          onClick={() => playback.toggleBoxes()}
+        />
+      )}
       {onFullScreen && <IconButton icon="expand" label="Full screen" onClick={onFullScreen} />}
     </div>
   );

@@ -3,11 +3,13 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { EventIndex } from "../model/event-index.ts";
 import { formatDuration } from "../model/format.ts";
 import type { Line } from "../model/lines.ts";
+import type { Person } from "../model/people.ts";
 import type { Recording } from "../model/timeline.ts";
 import { speakerOf } from "../model/voices.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { useSelection } from "../ui/store.ts";
+import { Boxes } from "./Boxes.tsx";
 import { Controls, type PlayerSettings } from "./Controls.tsx";
 import { localAddress, readablePath, type Media } from "./media.ts";
 import type { Playback } from "./playback.ts";
@@ -21,6 +23,7 @@ interface PlayerProps {
   recording: Recording;
   playback: Playback;
   utterances: EventIndex<Line>;
+  people: readonly Person[];
 }
 
 interface Source {
@@ -88,7 +91,8 @@ function MissingMedia(props: { source: Source; onFile: (file: File) => void }): 
 }
 
 /** The recording with its controls, or a way to find it again if it has moved. */
-export function Player({ media, recording, playback, utterances }: PlayerProps): JSX.Element {
+export function Player(props: PlayerProps): JSX.Element {
+  const { media, recording, playback, utterances, people } = props;
   const [source, setSource] = useState<Source>(() => ({
     address: media ? localAddress(media.src, location.href) : undefined,
     name: media ? readablePath(media.src) : "",
@@ -107,6 +111,14 @@ export function Player({ media, recording, playback, utterances }: PlayerProps):
     metadata !== undefined &&
     Number.isFinite(metadata.duration) &&
     Math.abs(metadata.duration - recording.duration) > LENGTH_TOLERANCE_SECONDS;
+  const video = element.current instanceof HTMLVideoElement ? element.current : undefined;
+  // Boxes from one recording would mislead on another.
+  const hasBoxes = people.length > 0 && metadata?.hasPicture === true && !wrongLength;
+
+  useLayoutEffect(
+    () => playback.calls.subscribe(() => card.current?.scrollIntoView({ block: "nearest" })),
+    [playback],
+  );
 
   useLayoutEffect(() => {
     if (metadata && element.current) return playback.attach(element.current);
@@ -153,6 +165,7 @@ export function Player({ media, recording, playback, utterances }: PlayerProps):
       ) : isVideo ? (
         <div class="screen">
           <video {...mediaProps} playsInline onClick={() => playback.toggle()} />
+          {hasBoxes && video && <Boxes video={video} people={people} playback={playback} />}
           {media?.is_preview && !source.chosen && <span class="screen-tag">Preview copy</span>}
         </div>
       ) : (
@@ -180,6 +193,7 @@ export function Player({ media, recording, playback, utterances }: PlayerProps):
         utterances={utterances}
         settings={settings}
         onSettings={setSettings}
+        hasBoxes={hasBoxes}
         onFullScreen={
           metadata?.hasPicture && document.fullscreenEnabled ? toggleFullScreen : undefined
         }

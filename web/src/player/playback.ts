@@ -13,6 +13,10 @@ export class Playback {
   readonly seeks = new Store(0);
   /** What `playExcerpts` was given, while it plays. */
   readonly excerpts = new Store<readonly Interval[] | undefined>(undefined);
+  /** Whether boxes are drawn around the people in the picture. */
+  readonly showsBoxes = new Store(true);
+  /** Counts the requests to bring the recording into sight. */
+  readonly calls = new Store(0);
   private excerpt = 0;
   private media: HTMLMediaElement | undefined;
 
@@ -54,6 +58,16 @@ export class Playback {
   seek(seconds: number): void {
     this.excerpts.set(undefined);
     this.jump(seconds);
+  }
+
+  /** Seeks from a part of the page that may be far from the recording. */
+  show(seconds: number): void {
+    this.seek(seconds);
+    this.calls.set(this.calls.value + 1);
+  }
+
+  toggleBoxes(): void {
+    this.showsBoxes.set(!this.showsBoxes.value);
   }
 
   /** Plays one after the other, and then pauses. A seek or a pause ends them. */

@@ -2,11 +2,17 @@ import type { JSX } from "preact";
 import { capitalize, formatCount, formatReading } from "../model/format.ts";
 import type { Track } from "../model/timeline.ts";
 import { ORIGIN_NAMES, trackTitle } from "../timeline/lanes.ts";
+import { isOfPeople } from "../timeline/people-lanes.ts";
 import type { ReportData } from "./data.ts";
 
 function sizeOf(track: Track): string {
   if (!track.values || !track.step) return formatCount(track.events?.length ?? 0, "event");
   return `${formatCount(track.values.length, "value")}, one every ${formatReading(track.step)} s`;
+}
+
+/** Each person's series come with the `people` track. */
+function isListed(track: Track): boolean {
+  return !isOfPeople(track) || !track.values;
 }
 
 function TrackEntry({ track }: { track: Track }): JSX.Element {
@@ -58,7 +64,7 @@ export function Details({ data }: { data: ReportData }): JSX.Element {
           <h2 id="tracks-title">How the tracks were made</h2>
         </div>
         <dl>
-          {tracks.map((track, position) => (
+          {tracks.filter(isListed).map((track, position) => (
             <TrackEntry key={position} track={track} />
           ))}
           <div>

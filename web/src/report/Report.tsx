@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { linesOf } from "../model/lines.ts";
+import { peopleOf } from "../model/people.ts";
 import { Playback } from "../player/playback.ts";
 import { Player } from "../player/Player.tsx";
 import { buildLanes } from "../timeline/lanes.ts";
@@ -9,19 +10,22 @@ import { Viewport } from "../timeline/viewport.ts";
 import { Transcript } from "../transcript/Transcript.tsx";
 import type { ReportData } from "./data.ts";
 import { Details } from "./Details.tsx";
+import { Moments } from "./Moments.tsx";
+import { People } from "./People.tsx";
 import { Shortcuts } from "./Shortcuts.tsx";
 import { Speakers } from "./Speakers.tsx";
 import { Header, Measures, Notices } from "./Summary.tsx";
 
 export function Report({ data }: { data: ReportData }): JSX.Element {
-  const { timeline, speakers } = data;
+  const { timeline, speakers, moments } = data;
   const { recording } = timeline;
-  const { playback, viewport, lanes, utterances } = useMemo(
+  const { playback, viewport, lanes, utterances, people } = useMemo(
     () => ({
       playback: new Playback(recording.duration),
       viewport: new Viewport(recording.duration),
       lanes: buildLanes(timeline),
       utterances: linesOf(timeline),
+      people: peopleOf(timeline),
     }),
     [timeline],
   );
@@ -34,12 +38,14 @@ export function Report({ data }: { data: ReportData }): JSX.Element {
       <main>
         <Notices />
         <Measures measures={data.measures} />
+        {moments && <Moments moments={moments} timeline={timeline} playback={playback} />}
         <div class="stage">
           <Player
             media={data.media}
             recording={recording}
             playback={playback}
             utterances={utterances}
+            people={people}
           />
           <Transcript
             timeline={timeline}
@@ -49,6 +55,9 @@ export function Report({ data }: { data: ReportData }): JSX.Element {
           />
         </div>
         <TimelineView lanes={lanes} viewport={viewport} playback={playback} />
+        {data.people && people.length > 0 && (
+          <People data={data.people} {...{ people, timeline, playback }} />
+        )}
         {speakers && speakers.voices.length > 0 && (
           <Speakers speakers={speakers} timeline={timeline} playback={playback} />
         )}
@@ -63,6 +72,7 @@ export function Report({ data }: { data: ReportData }): JSX.Element {
         playback={playback}
         viewport={viewport}
         utterances={utterances}
+        moments={moments?.listed ?? []}
       />
     </div>
   );

@@ -2,6 +2,7 @@ import type { JSX, RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { EventIndex } from "../model/event-index.ts";
 import { sourceAt, type Line } from "../model/lines.ts";
+import type { Interval } from "../model/timeline.ts";
 import type { Playback } from "../player/playback.ts";
 import { stepToEvent } from "../player/step.ts";
 import { ZOOM_STEP } from "../timeline/TimelineView.tsx";
@@ -14,6 +15,7 @@ interface ShortcutsProps {
   playback: Playback;
   viewport: Viewport;
   utterances: EventIndex<Line>;
+  moments: readonly Interval[];
 }
 
 const HELP: Record<string, [keys: string[], effect: string][]> = {
@@ -22,6 +24,8 @@ const HELP: Record<string, [keys: string[], effect: string][]> = {
     [["←", "→"], "Back or forward 5 seconds; with Shift, 1 second"],
     [["[", "]"], "Previous or next utterance"],
     [["R"], "Go to what this line repeats or echoes"],
+    [["1", "…", "8"], "Go to that moment to review"],
+    [["B"], "Show or hide the boxes around people"],
     [["+", "−", "0"], "Zoom in, zoom out, show all"],
     [["/"], "Search the transcript"],
     [["?"], "Show these shortcuts"],
@@ -43,6 +47,8 @@ const HELP: Record<string, [keys: string[], effect: string][]> = {
 function actionFor(event: KeyboardEvent, props: ShortcutsProps): (() => void) | undefined {
   const { playback, viewport, utterances } = props;
   const seconds = event.shiftKey ? 1 : 5;
+  const moment = /^[1-9]$/.test(event.key) ? props.moments[Number(event.key) - 1] : undefined;
+  if (moment) return () => playback.show(moment.start);
   switch (event.key) {
     case " ":
     case "k":
@@ -62,6 +68,9 @@ function actionFor(event: KeyboardEvent, props: ShortcutsProps): (() => void) | 
         const source = sourceAt(utterances, playback.time.value);
         if (source) playback.seek(source.start);
       };
+    case "b":
+    case "B":
+      return () => playback.toggleBoxes();
     case "+":
     case "=":
       return () => viewport.zoom(ZOOM_STEP, playback.time.value);

@@ -14,8 +14,8 @@ import {
   type SpeakerData,
   type VoiceMeasures,
 } from "./data.ts";
+import { Meanings, NoValue } from "./MeasureTable.tsx";
 import { NamingHint } from "./NamingHint.tsx";
-import "./speakers.css";
 
 /** With more, the definitions have no room beside the values. */
 const MAX_VOICES_BESIDE_MEANINGS = 4;
@@ -55,14 +55,7 @@ function sharedUnit({ unit }: Measure): string {
 function Cell({ measure, voice }: { measure: Measure; voice: VoiceMeasures }): JSX.Element {
   const value = voice.values[measure.name];
   const unknown = voice.role === "unknown" ? 0 : voice.values[`${measure.name}_unknown_share`];
-  if (typeof value !== "number") {
-    return (
-      <td class="absent">
-        <span aria-hidden="true">–</span>
-        <span class="visually-hidden">No value</span>
-      </td>
-    );
-  }
+  if (typeof value !== "number") return <NoValue />;
   return (
     <td>
       {sharedUnit(measure)
@@ -172,16 +165,7 @@ export function Speakers({ speakers, timeline, playback }: SpeakersProps): JSX.E
         A dash means not measured, or not applicable; it is not zero. “With unknown” is the share in
         which the other speaker's role is unknown.
       </p>
-      <details class="meanings" open={printing}>
-        <summary>What these measures mean</summary>
-        <dl>
-          {measures.map(({ name, title, description }) => (
-            <div key={name}>
-              <dt>{title}.</dt> <dd>{description}</dd>
-            </div>
-          ))}
-        </dl>
-      </details>
+      <Meanings measures={measures} open={printing} />
       <NamingHint command={speakers.command} voices={voices} />
     </section>
   );

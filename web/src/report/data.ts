@@ -1,5 +1,5 @@
 import { durationParts, formatNumber, formatReading, type Quantity } from "../model/format.ts";
-import { TIMELINE_FORMAT, type Timeline } from "../model/timeline.ts";
+import { TIMELINE_FORMAT, type Interval, type Timeline } from "../model/timeline.ts";
 import type { Media } from "../player/media.ts";
 
 export interface Measure {
@@ -29,12 +29,42 @@ export interface SpeakerData {
   command: string;
 }
 
+export interface PersonMeasures extends VoiceMeasures {
+  /** Why the role was guessed, or empty. */
+  role_reason: string;
+  /** A `data:` address, or empty. So are the other pictures. */
+  picture: string;
+}
+
+export interface PeopleData {
+  /** What each person has a value for. */
+  measures: Measure[];
+  people: PersonMeasures[];
+  room: string;
+  /** Analyzes this recording's people again, in a shell. */
+  command: string;
+}
+
+export interface Moment extends Interval {
+  /** The strongest first. `who` may be empty. */
+  reasons: { kind: string; text: string; who: string; role: string }[];
+  picture: string;
+}
+
+export interface MomentData {
+  /** With those that are not listed. */
+  found: number;
+  listed: Moment[];
+}
+
 /** What the program writes into the page. */
 export interface ReportData {
   version: string;
   media: Media | null;
   measures: Measure[];
   speakers?: SpeakerData;
+  people?: PeopleData;
+  moments?: MomentData;
   timeline: Timeline;
 }
 
@@ -68,6 +98,14 @@ export function measureParts(value: number, unit: string): Quantity[] {
       ];
     case "per_minute":
       return [{ amount: formatNumber(value, 1), unit: "per min" }];
+    case "per_hour":
+      return [{ amount: formatNumber(value, value < 10 ? 1 : 0), unit: "per hour" }];
+    case "minutes":
+      return durationParts(60 * value);
+    case "bouts":
+      return [{ amount: formatNumber(value), unit: value === 1 ? "bout" : "bouts" }];
+    case "cycles_per_second":
+      return [{ amount: formatNumber(value, 1), unit: "Hz" }];
     case "pause_seconds":
       return [{ amount: formatNumber(value, 2), unit: "s" }];
     case "Hz":

@@ -53,8 +53,14 @@ function Legend({ lanes }: { lanes: readonly Lane[] }): JSX.Element {
   const hasTakes = lanes.some(
     ({ content }) => content.kind === "takes" && content.all.events.length > 0,
   );
+  const hasPeople = lanes.some(({ content }) => content.kind === "person");
+  const hasBouts = lanes.some(
+    ({ content }) => "bouts" in content && content.bouts.events.length > 0,
+  );
   return (
     <div class="legend quiet">
+      {hasPeople && <span class="legend-movement">In view, and movement</span>}
+      {hasBouts && <span class="legend-bout">Repetitive movement</span>}
       {hasTakes && <span class="legend-source">What was repeated</span>}
       {lanes.some((lane) => lane.suggested) && <span class="legend-suggested">Suggestion</span>}
       <span class="legend-unobserved">Not observed</span>

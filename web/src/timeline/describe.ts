@@ -1,8 +1,10 @@
 import { capitalize, formatClock, formatReading } from "../model/format.ts";
+import { boutRate } from "../model/people.ts";
 import { takeText, type Take } from "../model/repetition.ts";
 import { CUT_SHORT, NO_WORDS, type TimelineEvent } from "../model/timeline.ts";
+import { isEmptyRoom } from "../model/unobserved.ts";
 import { speakerOf } from "../model/voices.ts";
-import type { EventContent, Lane } from "./lanes.ts";
+import type { EventContent, Lane, PersonContent } from "./lanes.ts";
 import { valueAt } from "./series.ts";
 
 /** What a lane holds at one moment, in words. */
@@ -19,6 +21,7 @@ export function eventText(kind: EventContent["kind"], event: TimelineEvent): str
   if (kind === "takes") return [takeText(event), event.text].filter(Boolean).join(": ");
   const text = [event.label, event.text].filter(Boolean).join(": ");
   if (kind !== "unobserved") return text;
+  if (isEmptyRoom(event)) return capitalize(event.text ?? "");
   // "No picture" needs no "Picture:" before it.
   return capitalize(event.text?.includes(event.label ?? "") ? event.text : text);
 }
@@ -63,6 +66,38 @@ function describeEvent(lane: Lane, kind: EventContent["kind"], event: Take): Des
   };
 }
 
+function eventNear(index: EventContent["all"], time: number, slack: number): Take | undefined {
+  return index.at(time) ?? index.touching(time - slack, time + slack)[0];
+}
+
+function describePerson(
+  content: PersonContent,
+  time: number,
+  slack: number,
+): Description | undefined {
+  const bout = eventNear(content.bouts, time, slack);
+  if (bout) {
+    const { cycles, region } = bout.attributes ?? {};
+    const score = typeof bout.score === "number" ? `Score ${bout.score.toFixed(2)}` : "";
+    const facts = [bout.who, boutRate(bout), cycles && `${cycles} cycles`, region, score];
+    return {
+      when: rangeText(bout),
+      what: "Repetitive movement",
+      facts: facts.flatMap((fact) => fact || []),
+    };
+  }
+  const event = eventNear(content.appearances, time, slack);
+  if (!event) return undefined;
+  const names = new Set([event, ...content.appearances.touching(time, time)].map(({ who }) => who));
+  const speed = content.movement && valueAt(content.movement, time);
+  const distance = content.distance && valueAt(content.distance, time);
+  const facts = [];
+  if (typeof speed === "number") facts.push(`Moves ${formatReading(speed)} heights/s`);
+  if (typeof distance === "number")
+    facts.push(`${formatReading(distance)} heights from the nearest other`);
+  return { when: rangeText(event), what: `In view: ${[...names].join(", ")}`, facts };
+}
+
 /** `slack` seconds either way make a point or a thin bar reachable. `row` limits the search. */
 export function describeLane(lane: Lane, time: number, slack = 0, row?: number): Description {
   const { content } = lane;
@@ -74,9 +109,13 @@ export function describeLane(lane: Lane, time: number, slack = 0, row?: number):
       return { when, what: `${formatReading(value)} ${content.unit}`.trim(), facts: [] };
     }
     nothing = lane.note ?? ("toneAt" in content ? "No voice" : "Not observed");
+  } else if ("bouts" in content) {
+    const description = describePerson(content, time, slack);
+    if (description) return description;
+    nothing = "Not in view";
   } else {
     const index = (row === undefined ? undefined : content.rows[row]) ?? content.all;
-    const event = index.at(time) ?? index.touching(time - slack, time + slack)[0];
+    const event = eventNear(index, time, slack);
     if (event) return describeEvent(lane, content.kind, event);
   }
   const gap = lane.unobserved.at(time);

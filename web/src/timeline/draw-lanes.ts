@@ -1,49 +1,23 @@
 import { capitalize } from "../model/format.ts";
 import type { Interval } from "../model/timeline.ts";
-import type { Tone } from "../model/voices.ts";
 import type { Surface } from "./Canvas.tsx";
 import { drawDensity, drawEvents, eventLaneHeight } from "./draw-events.ts";
+import { COUNT_LANE_PIXELS, drawCounts, drawPerson, PERSON_LANE_PIXELS } from "./draw-people.ts";
 import { drawPitch } from "./draw-pitch.ts";
-import { boxOf, hatch, writeIn, type Box } from "./draw-shapes.ts";
-import type { Lane, SeriesContent } from "./lanes.ts";
-import { columnsOf } from "./series.ts";
+import { drawSeries } from "./draw-series.ts";
+import { boxOf, hatch, writeIn } from "./draw-shapes.ts";
+import type { Lane } from "./lanes.ts";
 import { ticksFor } from "./ticks.ts";
 import { shareOf } from "./viewport.ts";
 
 const SERIES_LANE_PIXELS = 46;
 const PITCH_LANE_PIXELS = 64;
-const SERIES_HEADROOM = 4;
 
 export function laneHeight({ content }: Lane): number {
   if ("toneAt" in content) return PITCH_LANE_PIXELS;
+  if (content.kind === "count") return COUNT_LANE_PIXELS;
+  if (content.kind === "person") return PERSON_LANE_PIXELS;
   return content.kind === "series" ? SERIES_LANE_PIXELS : eventLaneHeight(content);
-}
-
-/** Solid up to each column's lowest value and pale up to its highest. Zero keeps a thin line. */
-function drawSeries(surface: Surface, view: Interval, series: SeriesContent, tone: Tone): void {
-  const { context, width, height } = surface;
-  const { low, high } = series.scale;
-  const rise = (value: number): number =>
-    1 + Math.min(Math.max((value - low) / (high - low), 0), 1) * (height - SERIES_HEADROOM - 1);
-  const columns = columnsOf(series, view, width);
-
-  const gaps: Box[] = [];
-  columns.forEach((column, x) => {
-    if (column !== "unobserved") return;
-    const last = gaps.at(-1);
-    if (last && last.x + last.width === x) last.width++;
-    else gaps.push({ x, y: 0, width: 1, height });
-  });
-  hatch(surface, gaps);
-
-  context.fillStyle = surface.color(tone);
-  for (const extreme of ["max", "min"] as const) {
-    context.globalAlpha = extreme === "max" ? 0.5 : 0.7;
-    columns.forEach((column, x) => {
-      if (typeof column === "object") context.fillRect(x, height, 1, -rise(column[extreme]));
-    });
-  }
-  context.globalAlpha = 1;
 }
 
 export function drawLane(surface: Surface, view: Interval, lane: Lane): void {
@@ -62,7 +36,11 @@ export function drawLane(surface: Surface, view: Interval, lane: Lane): void {
   );
   if ("toneAt" in lane.content) drawPitch(surface, view, lane.content);
   else if (lane.content.kind === "series") drawSeries(surface, view, lane.content, lane.tone);
+  else if ("counts" in lane.content) drawCounts(surface, view, lane.content);
+  else if ("bouts" in lane.content) drawPerson(surface, view, lane.content, lane.tone);
   else drawEvents(surface, view, lane, lane.content);
+  // The head count above says it for all the people.
+  if (lane.content.kind === "person") return;
   for (const { box, reason } of gaps) writeIn(surface, box, reason, true);
 }
 

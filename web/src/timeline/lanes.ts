@@ -1,21 +1,44 @@
 import { EventIndex } from "../model/event-index.ts";
 import { capitalize, formatReading } from "../model/format.ts";
+import { peopleOf, type HeadCount } from "../model/people.ts";
 import { takesOf } from "../model/repetition.ts";
 import { machineTrack, type Timeline, type TimelineEvent, type Track } from "../model/timeline.ts";
-import { unobservedStretches, whyNeverObserved, type Sense } from "../model/unobserved.ts";
+import {
+  isEmptyRoom,
+  unobservedStretches,
+  whyNeverObserved,
+  type Sense,
+} from "../model/unobserved.ts";
 import { roleText, toneOf, voicesOf, type Tone, type Voices } from "../model/voices.ts";
 import { pitchScale } from "./draw-pitch.ts";
+import { isOfPeople, peopleLanes } from "./people-lanes.ts";
 import { robustScale, type Scale, type Series } from "./series.ts";
 
 export type EventRows = EventIndex<TimelineEvent>[];
 
 export interface EventContent {
-  kind: "speech" | "captions" | "takes" | "events" | "unobserved";
+  kind: "speech" | "captions" | "takes" | "events" | "unobserved" | "count" | "person";
   all: EventIndex<TimelineEvent>;
   /** The same events, stacked so that those that overlap do not hide each other. */
   rows: EventRows;
   /** Gives an event another color than its lane's. */
   toneOf?: (event: TimelineEvent) => Tone;
+}
+
+export interface CountContent extends EventContent {
+  counts: EventIndex<HeadCount>;
+  most: number;
+}
+
+/** Of one person, or without the series of several. `all` holds appearances and bouts. */
+export interface PersonContent extends EventContent {
+  appearances: EventIndex<TimelineEvent>;
+  bouts: EventIndex<TimelineEvent>;
+  /** In body heights a second, and its scale. */
+  movement?: Series;
+  scale: Scale;
+  /** To the nearest other, in body heights. */
+  distance?: Series;
 }
 
 export interface SeriesContent extends Series {
@@ -36,7 +59,7 @@ export interface Lane {
   caption: string;
   tone: Tone;
   suggested: boolean;
-  content: EventContent | SeriesContent | PitchContent;
+  content: EventContent | CountContent | PersonContent | SeriesContent | PitchContent;
   /** Where the picture or sound that this lane depends on was not observed. */
   unobserved: EventIndex<TimelineEvent>;
   /** Why the lane is empty, if it is and the hatching does not already say so. */
@@ -248,7 +271,10 @@ function genericLane(track: Track): Lane {
 
 /** The standard lanes, then every other track, then what was not observed if anything was. */
 export function buildLanes(timeline: Timeline): Lane[] {
-  const others = new Set(timeline.tracks);
+  const people = peopleLanes(timeline, peopleOf(timeline));
+  const others = new Set(
+    timeline.tracks.filter((track) => people.length === 0 || !isOfPeople(track)),
+  );
   const voices = voicesOf(timeline);
   const standard = [...STANDARD_LANES].flatMap(([name, description]) => {
     const track = machineTrack(timeline, name);
@@ -257,11 +283,14 @@ export function buildLanes(timeline: Timeline): Lane[] {
     const shown = track && name === "repetition" ? { ...track, events: takesOf(timeline) } : track;
     const lane = standardLane(timeline, name, description, shown);
     if (name === "speech") return voiceLanes(lane, voices);
+    if (name === "motion") return [...people, lane];
     return description.hiddenIfAbsent ? [inVoiceColors(lane, timeline, voices)] : [lane];
   });
   const generic = [...others].filter((track) => !isUnobservedTrack(track));
-  const unobserved = [...others].filter(
-    (track) => isUnobservedTrack(track) && track.events?.length,
-  );
+  // An empty room was observed. Only the people's lanes have nothing to show for it.
+  const unobserved = [...others]
+    .filter(isUnobservedTrack)
+    .map((track) => ({ ...track, events: track.events?.filter((event) => !isEmptyRoom(event)) }))
+    .filter((track) => track.events?.length);
   return [...standard, ...[...generic, ...unobserved].map(genericLane)];
 }

@@ -24,6 +24,9 @@ const PATHS = {
   echo: "M9 5.5L4.5 10L9 14.5M4.5 10H14a5 5 0 0 1 0 10h-2",
   repeat: "M16 3.5l3 3l-3 3M5 12v-1.5a4 4 0 0 1 4-4h10M8 20.5l-3-3l3-3M19 12v1.5a4 4 0 0 1-4 4H5",
   speech: "M4 5h16v11h-9l-4 3.5V16H4zM8 9h8M8 12h5",
+  person: "M8.5 8a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0M5 20a7 6 0 0 1 14 0",
+  boxes: "M5 3.5h14v17H5zM9.8 9.5a2.2 2.2 0 1 0 4.4 0a2.2 2.2 0 1 0-4.4 0M8 17.5a4 3.5 0 0 1 8 0",
+  rhythm: "M3 12q2.25-11 4.5 0t4.5 0t4.5 0t4.5 0",
 } as const;
 
 export type IconName = keyof typeof PATHS;
@@ -42,6 +45,8 @@ interface IconButtonProps {
   onClick: () => void;
   disabled?: boolean;
   primary?: boolean;
+  /** For a button that turns something on and off. */
+  pressed?: boolean;
 }
 
 export function IconButton(props: IconButtonProps): JSX.Element {
@@ -50,6 +55,7 @@ export function IconButton(props: IconButtonProps): JSX.Element {
       type="button"
       class={props.primary ? "icon-button primary" : "icon-button"}
       aria-label={props.label}
+      aria-pressed={props.pressed}
       title={props.label}
       disabled={props.disabled}
       onClick={props.onClick}
