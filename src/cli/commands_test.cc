@@ -46,5 +46,17 @@ TEST_F(Commands, ModelsAreListedAndVerified) {
   EXPECT_THAT(missing.errors, testing::Contains(HasSubstr("models pull")));
 }
 
+TEST_F(Commands, TheOptionalModelFailsThemOnlyIfItIsNamed) {
+  const std::string without = "HF_HUB_OFFLINE=1 KINLENS_MODELS=none";
+  if (kinlens("models verify opencv/face_detection_yunet", without).status == 0)
+    GTEST_SKIP() << "the face model is in this user's cache";
+  EXPECT_THAT(kinlens("models list", without).output,
+              testing::ContainsRegex("face_detection_yunet +0.2 MB +MIT +optional +no"));
+  const Outcome pulled = kinlens("models pull", without);
+  EXPECT_EQ(pulled.status, 0);
+  EXPECT_THAT(pulled.errors, testing::ElementsAre(HasSubstr("optional")));
+  EXPECT_EQ(kinlens("models pull opencv/face_detection_yunet", without).status, 1);
+}
+
 }  // namespace
 }  // namespace kinlens::test

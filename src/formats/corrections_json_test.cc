@@ -23,6 +23,10 @@ std::string with_voices(std::string_view voices) {
   return fmt::format(R"({{"format": "kinlens.corrections/1", "voices": [{}]}})", voices);
 }
 
+std::string with_child(std::string_view child) {
+  return fmt::format(R"({{"format": "kinlens.corrections/1", "child": {}}})", child);
+}
+
 TEST(CorrectionsJson, ComesBackAsItWasWritten) {
   const CorrectionsFile file{{{{"Søren \"<b>\"", "", {{1us, 1500ms}, {8h, 8h + 1'000'001us}}},
                                {"child", "child", {{2s, 3s}}}}},
@@ -30,6 +34,16 @@ TEST(CorrectionsJson, ComesBackAsItWasWritten) {
   EXPECT_EQ(read(corrections_json(file)), file);
   EXPECT_EQ(read("\xEF\xBB\xBF" + corrections_json(file)), file);
   EXPECT_EQ(read(corrections_json({})), CorrectionsFile());
+}
+
+TEST(CorrectionsJson, TellsAGuessFromNoChildAndFromMarks) {
+  using Marks = std::optional<std::vector<Box>>;
+  for (const Marks& child : {Marks(), Marks(std::in_place),
+                             Marks({{1500ms, 0.1, -0.01, 0.25, 1}, {8h, 0, 0, 0.0001, 0.5}})}) {
+    EXPECT_EQ(read(corrections_json({{.child = child}})).corrections.child, child);
+  }
+  EXPECT_EQ(read(with_voices("")).corrections.child, std::nullopt);
+  EXPECT_EQ(read(with_child("[]")).corrections.child, std::vector<Box>());
 }
 
 TEST(CorrectionsJson, TakesRolesAsPeopleTypeThem) {
@@ -48,6 +62,10 @@ TEST(CorrectionsJson, NamesTheCauseOfARefusal) {
            {"[]", "\"format\" is not"},
            {R"({"format": "kinlens.corrections/2", "voices": []})", "\"format\" is not"},
            {R"({"format": "kinlens.corrections/1"})", "voices must be a list"},
+           {with_child(R"("person-2")"), "child must be a list"},
+           {with_child(R"([{"time": 1, "x": 0, "y": 0, "width": 0.5}])"),
+            "child[0].height must be"},
+           {with_child(R"([{"time": 1, "x": 320, "y": 0, "width": 1, "height": 1}])"), "a share"},
            {with_voices("\n{,"), "line 2: this is not valid JSON"},
            {with_voices(voice(R"("name": "A", "rol": "child")")), "voices[0].rol must be one of"},
            {with_voices(voice(R"("name": "A", "role": "mom")")), "role must be child or adult"},

@@ -54,6 +54,8 @@ struct Options {
   SpeechOptions speech;
   SceneOptions scenes;
   ModelOptions models;
+
+  bool needs_people() const { return finds_people || measures_movement; }
 };
 
 }  // namespace kinlens::perceive

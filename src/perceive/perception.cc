@@ -116,7 +116,7 @@ std::vector<Perception::Stage> Perception::stages_for(const Request& request) co
        [&](const auto& setup) { return make_sound_features(setup, models); },
        {&models.whisper_model}});
 
-  const bool finds_people = options_.finds_people || options_.measures_movement;
+  const bool finds_people = options_.needs_people();
   add(finds_people || options_.describes_scenes,
       {"contrast", &Percepts::contrast, Stream::kPicture, kSecond, Attributes{{"version", "1"}},
        make_contrast});

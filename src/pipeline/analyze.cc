@@ -162,7 +162,7 @@ void check_child_choice(const AnalyzeOptions& options, size_t recordings) {
         "--child: is for one recording at a time, and the inputs hold {}; give only that one",
         recordings);
   }
-  if (!options.perception.finds_people && !options.perception.measures_movement)
+  if (!options.perception.needs_people())
     throw UsageError("--child: needs the people to be analyzed; add people to --only");
 }
 

@@ -2,6 +2,7 @@
 
 #include "formats/npy.h"
 #include "formats/timeline_json.h"
+#include "pipeline/crop_folder.h"
 #include "pipeline/relative_path.h"
 #include "pipeline/report.h"
 #include "pipeline/tracks.h"
@@ -50,34 +51,50 @@ void RecordingJob::run(const perceive::Perception& perception, const interpret::
     describe(input, request, timeline.recording);
     return timeline;
   };
-  // A damaged file or an unknown voice is reported now, and not after hours of work.
-  changed(folder.earlier_corrections(), changes, changes.empty() ? Timeline() : stored_timeline());
+  const bool corrects = !changes.empty() || options->child;
+  const auto corrected = [&](const formats::CorrectionsFile& earlier, const Timeline& seen) {
+    formats::CorrectionsFile file = changed(earlier, changes, seen);
+    if (options->child) file.corrections.child = child_marks(*options->child, seen);
+    return file;
+  };
+  // A damaged file or an unknown voice or person is reported now, and not after hours of work.
+  corrected(folder.earlier_corrections(), corrects ? stored_timeline() : Timeline());
 
   const bool is_preview = !request.info.plays_in_browser;
   if (is_preview && !fs::exists(folder.preview())) request.preview = folder.preview();
-  const perceive::Percepts percepts = perception.perceive(request, reached);
+  const bool cuts_crops =
+      options->saves_features && options->perception.needs_people() && request.info.picture_size;
+  const int parts = cuts_crops ? 2 : 1;  // Crops take a second pass.
+  const perceive::Percepts percepts =
+      perception.perceive(request, [&](Time time) { reached(time / parts); });
   const Matrix texts =
       percepts.scene_features ? perception.text_features(scenes.descriptions) : Matrix();
 
   // Two runs that name voices at once must not lose each other's names.
   std::optional<FileLock> lock;
-  if (!changes.empty()) lock.emplace(options->results / ResultFolder::kLockName);
+  if (corrects) lock.emplace(options->results / ResultFolder::kLockName);
   Timeline timeline = stored_timeline();
   const formats::CorrectionsFile earlier = folder.earlier_corrections();
-  const formats::CorrectionsFile names = changed(earlier, changes, timeline);
+  const formats::CorrectionsFile names = corrected(earlier, timeline);
   const Attributes settings_before = speech_settings(timeline);
   timeline.recording.duration = percepts.duration;
-  put_tracks(percepts, {texts, scenes.labels, names.corrections, options->repetition, options->rhythm}, timeline);
+  put_tracks(percepts,
+             {texts, scenes.labels, names.corrections, options->repetition, options->rhythm},
+             timeline);
+  const auto note = [&](std::string_view text) {
+    listener->noted(fmt::format("{}: {}", input.file.native(), text));
+  };
+  if (percepts.people && has_lost_child(names.corrections.child, timeline))
+    note("nobody is where the child was marked; choose again with --child");
   if (percepts.speech) {
     check_marks(changes, timeline);
     skip_used_numbers(names, timeline);
     std::vector<std::string> notes = naming_notes(earlier, names, changes, timeline);
     if (!changes.empty()) note_other_settings(settings_before, speech_settings(timeline), notes);
-    for (const std::string& note : notes)
-      listener->noted(fmt::format("{}: {}", input.file.native(), note));
+    for (const std::string& text : notes) note(text);
   }
   // The names are saved before what follows from them, which any later run can make again.
-  if (!changes.empty() && names != earlier)
+  if (corrects && names != earlier)
     write_file(folder.corrections(), formats::corrections_json(names));
 
   if (request.wants_sound_features) {
@@ -100,6 +117,14 @@ void RecordingJob::run(const perceive::Perception& perception, const interpret::
              }));
   write_file(folder.timeline(), json);
   exports.write(timeline, folder.path(), seen_from(folder.path(), input.file));
+
+  lock.reset();
+  if (cuts_crops) {
+    write_crops(stored, perception, request, folder.path(),
+                [&](Time time) { reached((percepts.duration + time) / parts); });
+  } else if (has_outdated_crops(stored, folder.path())) {
+    note("its crops have earlier roles or boxes; renew them with --only people --save-features");
+  }
 }
 
 }  // namespace kinlens::pipeline

@@ -20,7 +20,7 @@ struct RecordingJob {
   const Listener* listener = nullptr;
 
   /// `reached` is told how far the reading has come. Throws InputError, OutputError or ModelError,
-  /// and UsageError if the voices cannot be named as the options ask.
+  /// and UsageError if the voices or the child cannot be set as the options ask.
   void run(const perceive::Perception& perception, const interpret::SceneList& scenes,
            Exports& exports, const std::function<void(Time)>& reached);
 };

@@ -100,6 +100,14 @@ std::string quarters_of(const media::Picture& picture) {
   return initials;
 }
 
+std::string still(const cv::Mat& rgb, int seconds, const Path& scratch_file) {
+  const cv::Mat packed = rgb.clone();
+  write_file(scratch_file, {packed.ptr<char>(), 3 * packed.total()});
+  return fmt::format(
+      " -f rawvideo -pixel_format rgb24 -video_size {}x{} -framerate 1 -stream_loop {} {}",
+      rgb.cols, rgb.rows, seconds - 1, input(scratch_file));
+}
+
 std::string sound_of(std::string_view expression, double seconds, int sample_rate) {
   return fmt::format(" -f lavfi -i \"aevalsrc='{}':d={}:s={}\" ", expression, seconds, sample_rate);
 }

@@ -31,6 +31,9 @@ std::string four_colors(cv::Size size, double seconds = 0.1);
 /// The initials of the colors in a picture's quarters, in reading order: "RGBW" for the above.
 std::string quarters_of(const media::Picture& picture);
 
+/// An input that shows one RGB picture once a second. Its pixels are kept in `scratch_file`.
+std::string still(const cv::Mat& rgb, int seconds, const Path& scratch_file);
+
 /// An input of sound from an expression in `t`, with `|` between channels.
 std::string sound_of(std::string_view expression, double seconds, int sample_rate = 48000);
 
