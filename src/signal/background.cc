@@ -32,13 +32,14 @@ cv::Mat without_lighting(const cv::Mat& gray) {
 
 /// Marks where the background may be seen.
 cv::Mat outside_of(std::span<const cv::Rect2f> people, cv::Size size) {
-  constexpr float kMargin = 0.06F;
-  constexpr double kLeastShare = 0.12;
+  constexpr float kMargin = 0.04F;
+  constexpr double kLeastShare = 0.1;
   const auto scale = static_cast<float>(size.height);
   cv::Mat outside(size, CV_8U);
+  const cv::Point2f reach(5, 2);  // Of a corner's window, and of evening out the light.
   const auto leave_out = [&](float left, float top, float right, float bottom) {
-    cv::rectangle(outside, cv::Point2f(left, top) * scale, cv::Point2f(right, bottom) * scale, 0,
-                  cv::FILLED);
+    cv::rectangle(outside, cv::Point2f(left, top) * scale - reach,
+                  cv::Point2f(right, bottom) * scale + reach, 0, cv::FILLED);
   };
 
   outside = 255;
@@ -175,14 +176,13 @@ std::optional<Background> background_between(const Pyramid& before, const Pyrami
   cv::absdiff(before[kMiddle], after[kMiddle], difference);
   if (!cv::hasNonZero((difference > kNoiseLevel) & outside)) return Background{};
 
-  const cv::Mat middle = without_lighting(before[kMiddle]);
-  const std::vector<cv::Point2f> corners = corners_of(middle, outside);
+  const std::vector<cv::Point2f> corners = corners_of(before[kMiddle], outside);
   if (corners.size() < kLeastCorners) return Background{};
   const cv::Mat earlier = without_lighting(before[kFine]);
   const cv::Mat later = without_lighting(after[kFine]);
   std::vector<FlowSample> samples = followed(earlier, later, corners, {});
   if (2 * samples.size() < corners.size()) {
-    cv::absdiff(middle, without_lighting(after[kMiddle]), difference);
+    cv::absdiff(without_lighting(before[kMiddle]), without_lighting(after[kMiddle]), difference);
     const int unlike = cv::countNonZero((difference > kUnlikeLevel) & outside);
     const bool is_unlike = unlike > kMostUnlike * cv::countNonZero(outside);
     if (samples.size() < kLeastCorners || !is_still(samples)) {

@@ -144,9 +144,9 @@ std::optional<BodyFlow> body_flow(const Pyramid& before, const Pyramid& after,
   constexpr double kLeastOwnShare = 0.25;
   // What is left of the camera's shift. It grows with the depth between body and background.
   constexpr float kDoubtShare = 0.08F;
-  // A standing body with the blur of its flow, in squared body sizes. A box's own area would depend
+  // A standing body, in squared body sizes. A box's own area would depend
   // on where the arms were when it was found.
-  constexpr float kBodyArea = 0.3F;
+  constexpr float kBodyArea = 0.2F;
 
   const cv::Size size = after[0].size();
   if (!(body_size(box) * size.height >= kLeastPixels)) return std::nullopt;
