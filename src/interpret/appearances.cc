@@ -31,6 +31,10 @@ constexpr float kCrowdedMemory = 0.1F;
 
 /// A chair or a coat is now and then taken for a person, but seldom with certainty for long.
 constexpr double kLeastSureShare = 0.25;
+/// What is sure this often, and moves this far, is a person however doubtful the rest is.
+constexpr int kEnoughSure = 3;
+constexpr float kMovedLengths = 0.5F;
+constexpr float kCertainScore = 0.98F;
 
 Time time_of(const BodyMoment& moment) { return moment.span.end; }
 
@@ -72,7 +76,13 @@ struct Chain {
   }
 
   bool is_person() const {
-    return sure_sightings > 0 && sure_sightings >= kLeastSureShare * sightings;
+    const auto& moments = appearance.moments;
+    // A second box on someone, or a glimpse, lasts for one sighting. So does a very short clip.
+    if (sightings == 1 && (last.is_crowded || last.score < kCertainScore)) return false;
+    const bool has_moved = std::ranges::any_of(moments, [&](const BodyMoment& moment) {
+      return signal::lengths_apart(moment.box, moments.front().box) > kMovedLengths;
+    });
+    return sure_sightings >= kLeastSureShare * sightings || (has_moved && sure_sightings >= kEnoughSure);
   }
 
   bool is_over_by(Time time) const {

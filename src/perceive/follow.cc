@@ -37,8 +37,8 @@ float gain_of(cv::Rect2f carried, const Sighting& from, const Sighting& to) {
   constexpr float kFarthestLengths = 1.2F;
   const float nearness = 1 - signal::lengths_apart(carried, to.box) / kFarthestLengths;
   if (nearness <= 0) return 0;
-  return signal::overlap(carried, to.box) + 0.4F * nearness + (kOtherLook - from.look.distance_to(to.look)) -
-         kLeastGain;
+  const float place = (signal::overlap(carried, to.box) + signal::nesting(carried, to.box)) / 2;
+  return place + 0.4F * nearness + (kOtherLook - from.look.distance_to(to.look)) - kLeastGain;
 }
 
 bool is_sure(const Sighting& sighting) { return sighting.score >= signal::kSureScore; }

@@ -1,17 +1,16 @@
 #include <algorithm>
-#include <opencv2/core.hpp>
 #include <utility>
 
 #include "perceive/faces.h"
 #include "perceive/follow.h"
 #include "perceive/people_records.h"
 #include "perceive/perceivers.h"
+#include "perceive/person_finder.h"
+#include "perceive/recover.h"
 #include "signal/boxes.h"
 
 namespace kinlens::perceive {
 namespace {
-
-using signal::Sighting;
 
 /// A job's length, which is the longest that the detector rests.
 constexpr Time kJobLength = 4 * kSecond;
@@ -19,51 +18,6 @@ static_assert(Shelf::kPieceLength % kJobLength == Time{});
 /// A picture is kept this often in case the detector is needed.
 constexpr Time kKeyStep = kSecond / 2;
 constexpr int kMostKeptPixels = 1280 * 720;
-
-constexpr float kLeastScore = 0.5F;
-/// The most people who are followed at once. The work grows with their number.
-constexpr size_t kMostPeople = 20;
-/// Shares of a box that lie in another.
-constexpr float kCrowded = 0.3F;
-constexpr float kContained = 0.7F;
-
-/// The detector knows pictures that were exposed well. Returns false for a blank one.
-bool brighten(cv::Mat& rgb) {
-  constexpr double kLeastRange = 10;
-  constexpr double kBright = 200;
-  constexpr double kMostGain = 8;
-  double darkest = 0;
-  double brightest = 0;
-  cv::minMaxIdx(rgb.reshape(1), &darkest, &brightest);
-  if (brightest < kBright) rgb *= std::min(kMostGain, kBright / std::max(brightest, 1.0));
-  return brightest - darkest >= kLeastRange;
-}
-
-std::vector<Sighting> sightings_in(const media::Picture& picture, float aspect,
-                                   const models::Detr& detr) {
-  cv::Mat rgb = picture.rgb(models::Detr::picture_size(picture.size()));
-  std::vector<Sighting> sightings;
-  if (!brighten(rgb)) return sightings;
-  for (const auto& [shares, score] : detr.people(rgb, kLeastScore)) {
-    if (sightings.size() == kMostPeople) break;
-    Sighting sighting{.box = signal::scaled(shares, aspect, 1), .score = score};
-    const auto nesting = [&](const Sighting& other) {
-      return std::max(signal::share_within(sighting.box, other.box),
-                      signal::share_within(other.box, sighting.box));
-    };
-    // A doubtful box within or around a likelier one is a part of that person, or a group.
-    const auto is_nested = [&](const Sighting& other) { return nesting(other) > kContained; };
-    if (shares.empty() || (score < signal::kSureScore && std::ranges::any_of(sightings, is_nested)))
-      continue;
-    for (Sighting& other : sightings) {
-      if (nesting(other) > kCrowded) other.is_crowded = sighting.is_crowded = true;
-    }
-    sighting.look = signal::Look::of(
-        rgb, signal::scaled(shares, static_cast<float>(rgb.cols), static_cast<float>(rgb.rows)));
-    sightings.push_back(sighting);
-  }
-  return sightings;
-}
 
 /// Adds to the legs whose faces are visible in the picture.
 void count_faces(const media::Picture& picture, const models::Yunet& detector, std::span<signal::Leg> legs) {
@@ -83,69 +37,95 @@ void count_faces(const media::Picture& picture, const models::Yunet& detector, s
   }
 }
 
+/// The pictures of one job.
+struct Stretch {
+  std::vector<WatchedFrame> frames;
+  bool continues = false;
+  std::vector<media::Picture> for_faces;  ///< One in the middle of each second.
+
+  signal::Sightings with_faces(signal::Sightings sightings, const ModelSet& models) const {
+    for (const media::Picture& picture : for_faces) count_faces(picture, *models.yunet, sightings.legs);
+    return sightings;
+  }
+};
+
 class People : public Perceiver {
  public:
-  People(const Setup& setup, const ModelSet& models) : Perceiver(setup), models_(models) {}
+  People(const Setup& setup, const ModelSet& models)
+      : Perceiver(setup), models_(models), finds_faces_(models.has_face_model()) {
+    if (const auto before = setup.shelf.load(begin() / Shelf::kPieceLength - 1))
+      earlier_ = sightings_in(before->records).legs;
+  }
 
   void take(const media::Picture& picture) override {
     const Time time = picture.time();
     const bool is_joined = last_ && time - last_->time() <= media::kLongestStill;
     if (!is_joined) end_run();
-    const bool is_key = !is_joined || time / kKeyStep != last_->time() / kKeyStep;
-    const bool shows_faces = models_.has_face_model() && (!is_joined || (time + kKeyStep) / kSecond != (last_->time() + kKeyStep) / kSecond);
+    const Time before = is_joined ? last_->time() : time - kSecond;
     last_ = picture;
     if (time < begin()) return;
 
-    if (frames_.empty()) continues_ = is_joined;
-    frames_.push_back({time, picture.gray(signal::body_picture_size(picture.size()))});
-    if (is_key) {
-      const media::Picture kept = picture.reduced(kMostKeptPixels);
-      make_key(kept);
-      if (shows_faces && (frames_.size() > 1 || !continues_)) for_faces_.push_back(kept);
+    std::vector<WatchedFrame>& frames = stretch_.frames;
+    const bool was_seen = frames.empty() && is_joined;  // By the last job before a resumed run.
+    if (frames.empty()) stretch_.continues = is_joined;
+    frames.push_back({time, picture.gray(signal::body_picture_size(picture.size()))});
+    if (!is_joined || time / kKeyStep != before / kKeyStep) {
+      const media::Picture kept = make_key(picture);
+      const bool is_midway = (time + kSecond * 3 / 2) / kSecond != (before + kSecond * 3 / 2) / kSecond;
+      if (finds_faces_ && is_midway && !was_seen) stretch_.for_faces.push_back(kept);
     }
-    if (time / kJobLength != frames_.front().time / kJobLength) start_job();
+    if (time / kJobLength != frames.front().time / kJobLength) start_job();
   }
 
   void flush(Time /*duration*/) override { end_run(); }
 
  private:
   /// Two jobs share the picture at which they meet, and whichever comes first runs the detector.
-  void make_key(const media::Picture& kept) {
-    const auto aspect = static_cast<float>(frames_.back().gray.size().aspectRatio());
-    const auto found = std::make_shared<Lazy<std::vector<Sighting>>>(
-        [kept, aspect, &models = models_] {
-          return std::make_unique<std::vector<Sighting>>(sightings_in(kept, aspect, *models.detr));
-        });
-    frames_.back().sightings = [found]() -> const auto& { return **found; };
+  media::Picture make_key(const media::Picture& picture) {
+    WatchedFrame& frame = stretch_.frames.back();
+    const media::Picture kept = picture.reduced(kMostKeptPixels);
+    const auto aspect = static_cast<float>(frame.gray.size().aspectRatio());
+    const auto found = std::make_shared<Lazy<std::vector<signal::Sighting>>>([kept, aspect, &models = models_] {
+      return std::make_unique<std::vector<signal::Sighting>>(people_in(kept, aspect, *models.detr));
+    });
+    frame.sightings = [found]() -> const auto& { return **found; };
+    frame.search = [kept, aspect, &models = models_](cv::Rect2f place, int turns) {
+      return people_near(kept, aspect, *models.detr, place, turns);
+    };
+    return kept;
   }
 
   /// At the end, and before a gap.
   void end_run() {
-    if (frames_.empty() || !last_) return;
-    if (!frames_.back().sightings) make_key(last_->reduced(kMostKeptPixels));
+    if (stretch_.frames.empty() || !last_) return;
+    if (!stretch_.frames.back().sightings) make_key(*last_);
     start_job();
-    frames_.clear();
+    stretch_ = {};
   }
 
   void start_job() {
-    const Time first = frames_.front().time;
-    jobs().run([frames = std::exchange(frames_, {frames_.back()}),
-                continues = std::exchange(continues_, true), for_faces = std::exchange(for_faces_, {}), &models = models_] {
-      signal::Sightings sightings = follow(frames, continues);
-      for (const media::Picture& picture : for_faces) count_faces(picture, *models.yunet, sightings.legs);
-      return sightings;
-    },
-               [this, first](const signal::Sightings& sightings) {
-                 writer().reach(first);
-                 append_records(sightings, writer().open_piece().records);
-               });
+    const auto stretch = std::make_shared<const Stretch>(std::exchange(stretch_, {{stretch_.frames.back()}, true}));
+    jobs().run([stretch, &models = models_] { return stretch->with_faces(follow(stretch->frames, stretch->continues), models); },
+               [this, stretch](signal::Sightings found) { shelve(*stretch, std::move(found)); });
+  }
+
+  /// Looking for the lost depends on the job before, and is rare, so it is done here, in order.
+  void shelve(const Stretch& stretch, signal::Sightings found) {
+    if (auto better = with_the_lost(stretch.frames, stretch.continues, found, earlier_))
+      found = stretch.with_faces(std::move(*better), models_);
+    std::string records;
+    append_records(found, records);
+    // As a resumed run would read them.
+    earlier_ = sightings_in(records).legs;
+    writer().reach(stretch.frames.front().time);
+    writer().open_piece().records += records;
   }
 
   const ModelSet& models_;
+  bool finds_faces_;
   std::optional<media::Picture> last_;
-  std::vector<WatchedFrame> frames_;
-  std::vector<media::Picture> for_faces_;  ///< One in the middle of each second.
-  bool continues_ = false;
+  Stretch stretch_;
+  std::vector<signal::Leg> earlier_;
 };
 
 }  // namespace

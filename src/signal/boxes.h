@@ -36,6 +36,11 @@ inline float share_within(cv::Rect2f box, cv::Rect2f other) {
   return shared > 0 ? shared / box.area() : 0;
 }
 
+/// The share of the smaller that lies in the larger.
+inline float nesting(cv::Rect2f first, cv::Rect2f second) {
+  return std::max(share_within(first, second), share_within(second, first));
+}
+
 /// How far apart their centers are, in lengths of the larger.
 inline float lengths_apart(cv::Rect2f first, cv::Rect2f second) {
   return static_cast<float>(cv::norm(center_of(first) - center_of(second))) /

@@ -19,6 +19,8 @@ struct Sighting {
   float score = 0;
   Look look;
   bool is_crowded = false;  ///< Whether it overlaps another, so that the look may be a mix.
+  /// If it took a closer look to find them, the quarter turns clockwise of that picture.
+  std::optional<int> turns;
 };
 
 /// Note [People are followed in legs]
