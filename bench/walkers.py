@@ -1,6 +1,5 @@
 """Puts the real walkers of `actions` into a real room, so that where they are is known."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -10,10 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from decoding import timed_frames
 from places import data_folder
-
-Pixels = NDArray[np.uint8]
+from watching import Film, Pixels, film_of
 
 RATE = 25
 ROOM_VIDEO = "people/one-by-one-person-detection.mp4"
@@ -36,27 +33,25 @@ class Walk:
     speed: float
 
 
-def frames_of(file: Path) -> Iterator[Pixels]:
-    return (np.asarray(frame.to_ndarray(format="rgb24"), np.uint8) for _, frame in timed_frames(file))
-
-
 @cache
 def empty_room() -> Pixels:
-    return next(islice(frames_of(data_folder() / ROOM_VIDEO), 20, None))
+    return next(islice(film_of(data_folder() / ROOM_VIDEO), 20, None))[1]
 
 
 @cache
 def walk_of(file: Path) -> Walk:
-    frames = list(frames_of(file))
+    frames = [pixels for _, pixels in film_of(file)]
     background = np.median(frames, axis=0)
     figures, middles = [], []
     for frame in frames:
         differs = (np.abs(frame - background).max(axis=2) > 22).astype(np.uint8)
         closed = cv2.morphologyEx(differs, cv2.MORPH_CLOSE, np.ones((5, 3), np.uint8))
-        _, parts, sizes, _ = cv2.connectedComponentsWithStats(closed)
+        count, parts, sizes, _ = cv2.connectedComponentsWithStats(closed)
+        if count < 2:
+            continue
         largest = 1 + int(np.argmax(sizes[1:, cv2.CC_STAT_AREA]))
         x, y, width, height, _ = sizes[largest]
-        if x < 2 or x + width > frame.shape[1] - 2:
+        if x < 2 or x + width > frame.shape[1] - 2 or height < len(frame) / 3:
             continue
         area = np.s_[y : y + height, x : x + width]
         figures.append(Figure(frame[area], (parts[area] == largest).astype(np.float32)))
@@ -102,7 +97,7 @@ class Walker:
         picture[:] = cv2.blendLinear(colors, picture, cover, 1 - cover)
 
 
-def scene(walkers: list[Walker], seconds: float, pillar: float = 0) -> Iterator[Pixels]:
+def scene(walkers: list[Walker], seconds: float, pillar: float = 0) -> Film:
     """Later walkers hide earlier ones, and a pillar of that width in the middle hides all."""
     for index in range(round(seconds * RATE)):
         picture = empty_room().copy()
@@ -110,4 +105,4 @@ def scene(walkers: list[Walker], seconds: float, pillar: float = 0) -> Iterator[
             walker.draw(picture, index / RATE)
         middle, half = picture.shape[1] // 2, round(pillar * len(picture) / 2)
         picture[:, middle - half : middle + half] = (150, 140, 125)
-        yield picture
+        yield index / RATE, picture

@@ -25,6 +25,7 @@ constexpr float kMostCost = 0.62F;
 constexpr float kTrackedBonus = 0.15F;
 constexpr float kCostOfLength = 0.25F;
 constexpr float kCostOfSize = 0.3F;
+constexpr float kOnTheSpot = 0.5F;
 /// A look that may be a mix of two people counts this much, in matching and in remembering.
 constexpr float kCrowdedWeight = 0.7F;
 constexpr float kCrowdedMemory = 0.1F;
@@ -34,6 +35,8 @@ constexpr double kLeastSureShare = 0.25;
 /// What is sure this often, and moves this far, is a person however doubtful the rest is.
 constexpr int kEnoughSure = 3;
 constexpr float kMovedLengths = 0.5F;
+/// The mean score that it takes for someone who does not stir at all.
+constexpr double kSurelyStill = 0.94;
 constexpr float kCertainScore = 0.98F;
 
 Time time_of(const BodyMoment& moment) { return moment.span.end; }
@@ -46,9 +49,10 @@ struct Chain {
   cv::Point2f velocity;  ///< A second, when it was last clear of others.
   int sightings = 0;
   int sure_sightings = 0;
+  double score_sum = 0;
 
   bool is_start_of(const Leg& leg) const {
-    return leg.from == last.box && last_seen <= time_of(leg.moments.front());
+    return leg.from && leg.from->box == last.box && last_seen <= time_of(leg.moments.front());
   }
 
   void extend(const Leg& leg, std::span<const BodyMoment> moments) {
@@ -72,6 +76,7 @@ struct Chain {
     last = sighting;
     last_seen = time;
     ++sightings;
+    score_sum += sighting.score;
     sure_sightings += sighting.score >= signal::kSureScore ? 1 : 0;
   }
 
@@ -82,7 +87,8 @@ struct Chain {
     const bool has_moved = std::ranges::any_of(moments, [&](const BodyMoment& moment) {
       return signal::lengths_apart(moment.box, moments.front().box) > kMovedLengths;
     });
-    return sure_sightings >= kLeastSureShare * sightings || (has_moved && sure_sightings >= kEnoughSure);
+    return score_sum >= kSurelyStill * sightings || (has_moved && sure_sightings >= kEnoughSure) ||
+           (sure_sightings >= kLeastSureShare * sightings && shows_life(appearance));
   }
 
   bool is_over_by(Time time) const {
@@ -106,24 +112,25 @@ float lengths_off_course(const Chain& chain, cv::Rect2f box, Time time) {
   return least;
 }
 
-float gain_of(const Chain& chain, const Leg& leg, const Sighting& to, const coding::Cover& unseen) {
+float gain_of(const Chain& chain, const Leg& leg, const Sighting& to, bool is_same_shot) {
   const Time start = time_of(leg.moments.front());
   const bool is_tracked = chain.is_start_of(leg);
-  if (!is_tracked && (chain.is_over_by(start) || chain.appearance.aspect != leg.aspect ||
-                      unseen.within({chain.last_seen, leg.end()}) > Time{})) {
-    return 0;
-  }
+  if (!is_tracked && (chain.is_over_by(start) || chain.appearance.aspect != leg.aspect)) return 0;
   const float colors = chain.appearance.look.distance_to(to.look) * (to.is_crowded ? kCrowdedWeight : 1);
   const float size = std::abs(std::log(signal::longer_side(to.box) / signal::longer_side(chain.last.box)));
   const float cost = colors + kCostOfSize * size + kCostOfLength * lengths_off_course(chain, to.box, leg.end());
   // What tracking joined stays joined, unless another fits better.
   constexpr float kLeastGain = 0.01F;
-  return is_tracked ? std::max(kLeastGain, kMostCost + kTrackedBonus - cost) : kMostCost - cost;
+  if (is_tracked) return std::max(kLeastGain, kMostCost + kTrackedBonus - cost);
+  // Nobody comes from nowhere, so a newcomer just where someone vanished is them, after a fall.
+  const bool is_on_the_spot = is_same_shot && !leg.from && !signal::touches_side(to.box, leg.aspect) &&
+                              signal::nesting(chain.appearance.moments.back().box, to.box) > kOnTheSpot;
+  return is_on_the_spot ? std::max(kLeastGain / 2, kMostCost - cost) : kMostCost - cost;
 }
 
 class Chainer {
  public:
-  explicit Chainer(const coding::Cover& unseen) : unseen_(unseen) {}
+  Chainer(const Views& views, const coding::Cover& unseen) : views_(views), unseen_(unseen) {}
 
   /// Legs that end at one time.
   void add(std::span<const Leg> legs) {
@@ -139,7 +146,8 @@ class Chainer {
     for (size_t row = 0; row < gains.rows(); ++row) {
       const Leg& leg = *arriving[row];
       std::ranges::transform(open_, gains.row(row).begin(), [&](const Chain& chain) {
-        return leg.to ? gain_of(chain, leg, *leg.to, unseen_) : 0;
+        if (!leg.to || unseen_.within({chain.last_seen, leg.end()}) > Time{}) return 0.F;
+        return gain_of(chain, leg, *leg.to, views_.at(chain.last_seen).shot == views_.at(leg.end()).shot);
       });
     }
     auto pairs = signal::best_pairs(gains);
@@ -182,6 +190,7 @@ class Chainer {
     return std::ranges::find_if(open_, [&](const Chain& chain) { return chain.is_start_of(leg); });
   }
 
+  const Views& views_;
   const coding::Cover& unseen_;
   std::vector<Chain> open_;
   std::vector<Appearance> closed_;
@@ -204,11 +213,21 @@ cv::Rect2f Appearance::box_at(Time time) const {
   return signal::between(before.box, after->box, static_cast<float>(share));
 }
 
-std::vector<Appearance> appearances_of(std::vector<Leg> legs, const coding::Cover& unseen) {
+bool shows_life(const Appearance& appearance) {
+  constexpr double kLeastLengthsPerSecond = 0.002;
+  double lengths = 0;
+  for (const BodyMoment& moment : appearance.moments) {
+    if (moment.flow) lengths += moment.flow->distance / signal::longer_side(moment.box);
+  }
+  return lengths >= kLeastLengthsPerSecond * to_seconds(appearance.span().duration());
+}
+
+std::vector<Appearance> appearances_of(std::vector<Leg> legs, const Views& views, const coding::Cover& unseen) {
   // No leg is as long as this.
   constexpr Time kMemory = kLongestHidden + 8s;
   std::erase_if(legs, [&](const Leg& leg) { return unseen.contains(leg.end()); });
-  Chainer chainer(unseen);
+  if (getenv("LEGS")) for (auto& l : legs) { auto b = l.moments.back().box; fprintf(stderr, "%.2f-%.2f from=%d score=%.2f turn=%d crowd=%d box %.2f %.2f %.2f %.2f\n", to_seconds(l.moments[0].span.end), to_seconds(l.end()), !!l.from, l.to ? l.to->score : 0, l.to ? l.to->turns.value_or(-1) : -1, l.to && l.to->is_crowded, b.x, b.y, b.width, b.height); } // DBG
+  Chainer chainer(views, unseen);
   for (auto first = legs.begin(); first != legs.end();) {
     const Time time = first->end();
     const auto end = std::find_if(first, legs.end(), [&](const Leg& leg) { return leg.end() != time; });

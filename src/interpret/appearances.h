@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "coding/cover.h"
+#include "interpret/views.h"
 #include "signal/sightings.h"
 
 namespace kinlens::interpret {
@@ -23,9 +24,12 @@ struct Appearance {
   cv::Rect2f box_at(Time time) const;
 };
 
+/// Whether it moves at all, as a doll, a portrait or a coat does not.
+bool shows_life(const Appearance& appearance);
+
 /// Chains the legs, through crossings and short occlusions, and drops what is likely no person. See
 /// Note [People are followed in legs]. The result is in order of its starts, and nothing in it
 /// bridges `unseen` time.
-std::vector<Appearance> appearances_of(std::vector<signal::Leg> legs, const coding::Cover& unseen);
+std::vector<Appearance> appearances_of(std::vector<signal::Leg> legs, const Views& views, const coding::Cover& unseen);
 
 }  // namespace kinlens::interpret

@@ -76,7 +76,7 @@ People::People(signal::Sightings sightings, std::span<const Event> unseen,
     : duration_(duration),
       unseen_(spans_of(unseen)),
       views_(sightings.camera, duration),
-      presences_(presences_of(appearances_of(std::move(sightings.legs), unseen_), views_)),
+      presences_(presences_of(appearances_of(std::move(sightings.legs), views_, unseen_), views_)),
       company_(company_of(presences_)),
       is_guess_(!corrections.child),
       roles_(corrections.child ? marked_roles(presences_, company_, *corrections.child)

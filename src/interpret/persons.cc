@@ -11,7 +11,10 @@ namespace kinlens::interpret {
 namespace {
 
 /// In the unit of Look::distance_to.
-constexpr float kMostCost = 0.42F;
+constexpr float kMostCost = 0.3F;
+/// A glimpse shows a part of someone, and a wrong number for it changes little.
+constexpr float kMostCostOfGlimpse = 0.45F;
+constexpr Time kLongestGlimpse = std::chrono::seconds(1);
 constexpr float kCostOfStature = 0.5F;
 /// Posture and the guess of the distance change a stature by this much.
 constexpr float kSameStature = 0.2F;
@@ -60,12 +63,13 @@ std::vector<Presence> presences_of(std::vector<Appearance> appearances, const Vi
     const Interval span = appearance.span();
     const float stature = usual_stature(presence->stances);
     presence->person = persons.size();
-    float least = kMostCost;
+    float least = span.duration() <= kLongestGlimpse ? kMostCostOfGlimpse : kMostCost;
     for (size_t index = 0; index < std::min(persons.size(), kMostCompared); ++index) {
       const Person& person = persons[index];
       if (person.is_in_view(span)) continue;
       const float cost = person.look.distance_to(appearance.look) +
                          kCostOfStature * std::max(0.F, std::abs(stature - person.stature) - kSameStature);
+      if (getenv("DBG")) fprintf(stderr, "%.1f vs %zu(%.1f): look %.2f cost %.2f\n", to_seconds(span.begin), index, to_seconds(person.spans.begin()->first), person.look.distance_to(appearance.look), cost); // DBG
       if (cost >= least) continue;
       least = cost;
       presence->person = index;

@@ -17,8 +17,6 @@ constexpr float kSurelySmaller = 0.4F;
 constexpr size_t kLeastStepsTogether = 4;
 /// Of the time of the one seen longest. A passer-by is not whom the recording is about.
 constexpr double kLeastTimeShare = 0.1;
-/// In body heights a second. A doll or a portrait has none.
-constexpr double kLeastMovement = 0.002;
 
 constexpr double kLoneScore = 0.5;
 constexpr double kWeakScore = 0.3;
@@ -69,17 +67,15 @@ double score_of(float excess) {
 
 /// Those who could be the child, with the one seen longest first.
 std::vector<size_t> candidates_of(std::span<const Presence> presences, std::span<const double> seconds) {
-  std::vector<double> moved(seconds.size());
+  std::vector<bool> is_alive(seconds.size());
   for (const Presence& presence : presences) {
-    for (const signal::BodyMoment& moment : presence.appearance.moments) {
-      if (moment.flow) moved[presence.person] += moment.flow->distance / signal::longer_side(moment.box);
-    }
+    if (shows_life(presence.appearance)) is_alive[presence.person] = true;
   }
   std::vector<size_t> all;
   std::vector<size_t> alive;
   for (size_t person = 0; person < seconds.size(); ++person) {
     all.push_back(person);
-    if (moved[person] >= kLeastMovement * seconds[person]) alive.push_back(person);
+    if (is_alive[person]) alive.push_back(person);
   }
   std::vector<size_t> candidates = alive.empty() ? all : alive;
   std::ranges::stable_sort(candidates, std::greater(), [&](size_t person) { return seconds[person]; });

@@ -1,12 +1,10 @@
 #include "perceive/follow.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "perceive/picture_change.h"
 #include "signal/assignment.h"
 #include "signal/boxes.h"
-#include "signal/carry.h"
 
 namespace kinlens::perceive {
 namespace {
@@ -20,11 +18,7 @@ using Boxes = std::vector<cv::Rect2f>;
 /// that is no known person moves.
 constexpr Time kLongestRest = 2200ms;
 constexpr Time kLongestRestInDoubt = 1200ms;
-
-/// Shares of the picture. More than kCameraChange outside the people is the camera's doing.
-constexpr double kLeastChange = 0.003;
-constexpr double kStrangerChange = 0.008;
-constexpr double kCameraChange = 0.08;
+constexpr Time kLongestTrail = 500ms;
 
 /// A carried box that overlaps a sighting by this much needs no second look.
 constexpr float kGoodOverlap = 0.5F;
@@ -35,13 +29,14 @@ constexpr float kOtherLook = 0.65F;
 float gain_of(cv::Rect2f carried, const Sighting& from, const Sighting& to) {
   constexpr float kLeastGain = 0.45F;
   constexpr float kFarthestLengths = 1.2F;
-  const float nearness = 1 - signal::lengths_apart(carried, to.box) / kFarthestLengths;
-  if (nearness <= 0) return 0;
-  const float place = (signal::overlap(carried, to.box) + signal::nesting(carried, to.box)) / 2;
-  return place + 0.4F * nearness + (kOtherLook - from.look.distance_to(to.look)) - kLeastGain;
+  constexpr float kTrustInStaying = 0.7F;
+  const auto fit = [&](cv::Rect2f box) {
+    const float nearness = 1 - signal::lengths_apart(box, to.box) / kFarthestLengths;
+    return (signal::overlap(box, to.box) + signal::nesting(box, to.box) + nearness) / 2;
+  };
+  const float place = std::max(fit(carried), kTrustInStaying * fit(from.box));
+  return place > 0 ? place + kOtherLook - from.look.distance_to(to.look) - kLeastGain : 0;
 }
-
-bool is_sure(const Sighting& sighting) { return sighting.score >= signal::kSureScore; }
 
 class Follower {
  public:
@@ -74,28 +69,18 @@ class Follower {
     return keys;
   }
 
-  /// The box in each frame from `start` to `end`, in either direction. Where the trunk cannot be
-  /// followed, it coasts.
-  Boxes carried(cv::Rect2f box, size_t start, size_t end) const {
-    Boxes boxes{box};
-    cv::Point2f shift;
-    for (size_t at = start; at != end;) {
-      const size_t next = end > start ? at + 1 : at - 1;
-      shift = signal::trunk_shift(frames_[at].gray, frames_[next].gray, boxes.back(), shift)
-                  .value_or(shift * 0.7F);
-      boxes.push_back(boxes.back() + shift);
-      at = next;
-    }
-    return boxes;
-  }
-
-  /// Carries a box with no sighting at its other end. Someone at the picture's edge is taken to
-  /// cross it halfway to `end`, if that is where they were looked for in vain.
+  /// Carries a box with no sighting at its other end. If `is_missed`, they were looked for in vain
+  /// at `end`, so it does not go far, and half as far for someone at the picture's edge.
   Boxes trailed(cv::Rect2f box, size_t start, size_t end, bool is_missed) const {
     constexpr float kLeastInView = 0.4F;
-    Boxes boxes = carried(box, start, end);
-    if (is_missed) boxes.pop_back();
-    if (is_missed && signal::touches_side(box, aspect_at(start))) boxes.resize((boxes.size() + 1) / 2);
+    if (is_missed) {
+      const bool is_at_edge = signal::touches_side(box, aspect_at(start)) || signal::touches_bottom(box);
+      const Time reach = is_at_edge ? kLongestTrail / 2 : kLongestTrail;
+      do {
+        end = end > start ? end - 1 : end + 1;
+      } while (abs(frames_[end].time - frames_[start].time) > reach);
+    }
+    Boxes boxes = carried(frames_, box, start, end);
     const cv::Rect2f picture(0, 0, aspect_at(start), 1);
     boxes.erase(std::find_if(boxes.begin() + 1, boxes.end(),
                              [&](cv::Rect2f at) { return signal::share_within(at, picture) < kLeastInView; }),
@@ -105,13 +90,14 @@ class Follower {
 
   /// `boxes` start at frame `first`.
   void add(Leg leg, size_t first, std::span<const cv::Rect2f> boxes) {
-    leg.aspect = aspect_at(first - (boxes.empty() ? 1 : 0));
+    if (boxes.empty()) return;
+    leg.aspect = aspect_at(first);
     for (const cv::Rect2f box : boxes) {
       const Time time = frames_[first++].time;
       const cv::Rect2f shown = box & cv::Rect2f(0, 0, leg.aspect, 1);
       leg.moments.push_back({.span = {time, time}, .box = shown.empty() ? box : shown});
     }
-    if (!boxes.empty()) found_.legs.push_back(std::move(leg));
+    found_.legs.push_back(std::move(leg));
   }
 
   void add_arrival(const Sighting& sighting, size_t key, size_t earliest, bool is_missed) {
@@ -122,7 +108,7 @@ class Follower {
 
   void add_departure(const Sighting& sighting, size_t key, size_t latest, bool is_missed) {
     const Boxes boxes = trailed(sighting.box, key, latest, is_missed);
-    add({.from = sighting.box}, key + 1, std::span(boxes).subspan(1));
+    add({.from = sighting}, key + 1, std::span(boxes).subspan(1));
   }
 
   /// Spreads what the tracking missed evenly over the way.
@@ -134,7 +120,7 @@ class Follower {
           static_cast<float>(to_seconds(frames_[key + step].time - frames_[key].time) / seconds);
       boxes[step] = {boxes[step].tl() + missed * share, signal::between(from.box, to.box, share).size()};
     }
-    add({.from = from.box, .to = to}, key + 1, std::span(boxes).subspan(1));
+    add({.from = from, .to = to}, key + 1, std::span(boxes).subspan(1));
   }
 
   void follow_view(size_t first, size_t last, bool continues) {
@@ -154,22 +140,17 @@ class Follower {
     if (frames_[last].time - frames_[first].time <= kLongestRest) return false;
     const Layout& start = layouts_[first];
     return std::ranges::any_of(keys_within(first + 1, last + 1), [&](size_t key) {
-      return layouts_[key].share_unlike(start, start) > kLeastChange;
+      return layouts_[key].differs_from(start);
     });
   }
 
   /// Whether people may have crossed, or someone may have come and gone, between two frames.
   bool is_in_doubt(size_t first, size_t last, std::span<const Boxes> ways) const {
-    constexpr float kMargin = 0.25F;
     if (frames_[last].time - frames_[first].time <= kLongestRestInDoubt) return false;
     return std::ranges::any_of(keys_within(first + 1, last), [&](size_t key) {
       Boxes known;
-      for (const Boxes& way : ways) {
-        const cv::Rect2f box = way[key - first];
-        known.push_back(signal::grown(box, kMargin * signal::longer_side(box)));
-      }
-      const double change = layouts_[key].share_unlike(layouts_[first], layouts_[last], known);
-      return change > kStrangerChange && change < kCameraChange;
+      for (const Boxes& way : ways) known.push_back(reach_of(way[key - first]));
+      return layouts_[key].new_thing(layouts_[first], layouts_[last], known).has_value();
     }) || have_crossed(ways);
   }
 
@@ -202,7 +183,7 @@ class Follower {
     std::vector<Boxes> ways;
     Matrix gains(before.size(), after.size());
     for (size_t row = 0; row < before.size(); ++row) {
-      ways.push_back(carried(before[row].box, first, last));
+      ways.push_back(carried(frames_, before[row].box, first, last));
       std::ranges::transform(after, gains.row(row).begin(), [&](const Sighting& sighting) {
         return gain_of(ways[row].back(), before[row], sighting);
       });
@@ -217,10 +198,10 @@ class Follower {
       if (column) is_reached[*column] = true;
       const bool fits = column && signal::overlap(ways[row].back(), after[*column].box) >= kGoodOverlap &&
                         before[row].look.distance_to(after[*column].look) < kOtherLook;
-      if (!fits && is_sure(before[row])) is_explained = false;
+      if (!fits && before[row].is_trusted()) is_explained = false;
     }
     for (size_t column = 0; column < after.size(); ++column) {
-      if (!is_reached[column] && is_sure(after[column])) is_explained = false;
+      if (!is_reached[column] && after[column].is_trusted()) is_explained = false;
     }
     if (!keys.empty() && (!is_explained || is_in_doubt(first, last, ways))) return halve();
 
@@ -240,8 +221,7 @@ class Follower {
   void measure(size_t first, size_t last, std::span<Leg> legs) {
     std::vector<std::vector<signal::BodyMoment*>> in_frame(frames_.size());
     for (Leg& leg : legs) {
-      size_t index = std::ranges::lower_bound(frames_, leg.moments.front().span.end, {}, &WatchedFrame::time) -
-                     frames_.begin();
+      size_t index = index_at(frames_, leg.moments.front().span.end);
       for (signal::BodyMoment& moment : leg.moments) in_frame[index++].push_back(&moment);
     }
     for (size_t index = first + 1; index <= last; ++index) {

@@ -29,6 +29,14 @@ bool brighten(cv::Mat& rgb) {
   return brightest - darkest >= kLeastRange;
 }
 
+/// As do the boxes of one person with and without the legs. A child who is held has their own top.
+bool differ_in_one_side(cv::Rect2f first, cv::Rect2f second) {
+  constexpr float kSame = 0.12F;
+  const float across = kSame * std::max(first.width, second.width);
+  return std::abs(first.x - second.x) < across && std::abs(first.br().x - second.br().x) < across &&
+         std::abs(first.y - second.y) < kSame * std::min(first.height, second.height);
+}
+
 /// With boxes in shares of `rgb`.
 std::vector<Sighting> sightings_of(cv::Mat rgb, const models::Detr& detr) {
   std::vector<Sighting> sightings;
@@ -38,7 +46,8 @@ std::vector<Sighting> sightings_of(cv::Mat rgb, const models::Detr& detr) {
     const auto nesting = [&](const Sighting& other) { return signal::nesting(box, other.box); };
     // A doubtful box within or around a likelier one is a part of that person, or a group.
     const auto is_nested = [&](const Sighting& other) { return nesting(other) > kContained; };
-    if (box.empty() || (score < signal::kSureScore && std::ranges::any_of(sightings, is_nested)))
+    const auto is_part = [&](const Sighting& other) { return differ_in_one_side(box, other.box); };
+    if (box.empty() || std::ranges::any_of(sightings, is_part) || (score < signal::kSureScore && std::ranges::any_of(sightings, is_nested)))
       continue;
     const cv::Size2f size = rgb.size();
     Sighting sighting{box, score, signal::Look::of(rgb, signal::scaled(box, size.width, size.height))};

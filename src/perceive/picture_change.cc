@@ -9,12 +9,15 @@
 namespace kinlens::perceive {
 namespace {
 
-const cv::Size kSize(40, 30);
+const cv::Size kSize(48, 32);
 /// In gray levels. Below it, scaling up would make a pattern of the noise.
 constexpr double kLeastDeviation = 3;
 constexpr double kLeastCorrelation = 0.55;
 /// In deviations.
-constexpr double kUnlike = 0.4;
+constexpr double kUnlike = 0.3;
+constexpr int kLeastCells = 4;
+/// A share of the picture.
+constexpr double kCameraChange = 0.06;
 
 }  // namespace
 
@@ -35,16 +38,33 @@ bool Layout::is_cut_from(const Layout& other) const {
   return values_.dot(other.values_) < kLeastCorrelation * kSize.area();
 }
 
-double Layout::share_unlike(const Layout& first, const Layout& second,
-                            std::span<const cv::Rect2f> boxes) const {
-  cv::Mat unlike =
-      (cv::abs(values_ - first.values_) > kUnlike) & (cv::abs(values_ - second.values_) > kUnlike);
-  for (const cv::Rect2f box : boxes) {
-    const cv::Rect2f cells = signal::scaled(box, static_cast<float>(kSize.width) / aspect_,
-                                            static_cast<float>(kSize.height));
-    cv::rectangle(unlike, cv::Rect(signal::grown(cells, 1)), 0, cv::FILLED);
+cv::Mat Layout::unlike(const Layout& other) const { return cv::abs(values_ - other.values_) > kUnlike; }
+
+bool Layout::differs_from(const Layout& other) const { return cv::countNonZero(unlike(other)) >= kLeastCells; }
+
+std::optional<cv::Rect2f> Layout::new_thing(const Layout& first, const Layout& second,
+                                            std::span<const cv::Rect2f> known) const {
+  const cv::Size2f cell(aspect_ / static_cast<float>(kSize.width), 1 / static_cast<float>(kSize.height));
+  cv::Mat changed = unlike(first) & unlike(second);
+  for (const cv::Rect2f box : known) {
+    const cv::Rect2f cells = signal::scaled(box, 1 / cell.width, 1 / cell.height);
+    cv::rectangle(changed, cv::Rect(signal::grown(cells, 1)), 0, cv::FILLED);
   }
-  return static_cast<double>(cv::countNonZero(unlike)) / kSize.area();
+  if (cv::countNonZero(changed) > kCameraChange * kSize.area()) return std::nullopt;
+
+  cv::Mat labels;
+  cv::Mat1i things;
+  cv::Mat centers;
+  cv::connectedComponentsWithStats(changed, labels, things, centers);
+  std::optional<cv::Rect2f> largest;
+  for (int thing = 1, least = kLeastCells; thing < things.rows; ++thing) {
+    if (things(thing, cv::CC_STAT_AREA) < least) continue;
+    least = things(thing, cv::CC_STAT_AREA);
+    const cv::Rect cells(things(thing, cv::CC_STAT_LEFT), things(thing, cv::CC_STAT_TOP),
+                         things(thing, cv::CC_STAT_WIDTH), things(thing, cv::CC_STAT_HEIGHT));
+    largest = signal::scaled(cells, cell.width, cell.height);
+  }
+  return largest;
 }
 
 }  // namespace kinlens::perceive

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
+#include <optional>
 #include <span>
 
 namespace kinlens::perceive {
@@ -14,12 +15,17 @@ class Layout {
   /// Whether the other shows another view altogether.
   bool is_cut_from(const Layout& other) const;
 
-  /// The share of the picture outside the boxes, which are in picture heights, that differs from
-  /// both of the others.
-  double share_unlike(const Layout& first, const Layout& second,
-                      std::span<const cv::Rect2f> boxes = {}) const;
+  /// Whether anything has moved, even a hand.
+  bool differs_from(const Layout& other) const;
+
+  /// The box of the largest thing outside the `known` boxes that neither of the others shows. Empty
+  /// if there is none, or if so much differs that the camera must have moved. In picture heights.
+  std::optional<cv::Rect2f> new_thing(const Layout& first, const Layout& second,
+                                      std::span<const cv::Rect2f> known) const;
 
  private:
+  cv::Mat unlike(const Layout& other) const;
+
   cv::Mat1f values_;  ///< With a mean of 0 and a deviation of 1, unless it is blank.
   float aspect_;
   bool is_blank_;

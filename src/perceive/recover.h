@@ -9,10 +9,10 @@
 namespace kinlens::perceive {
 
 /// Note [The lost are looked for]
-/// The detector often misses someone who lies on the floor, and finds them once the picture is
-/// turned. Turning every picture would triple the work, and find people in coats and cushions. So
-/// it is done only where someone vanished in the middle of the room, and for as long as it keeps
-/// finding them.
+/// The detector often misses someone who lies on the floor or is far away, and finds them once the
+/// picture is turned or enlarged. Doing so everywhere would multiply the work, and find people in
+/// coats and cushions. So it is done only where someone vanished in the middle of the room or
+/// something unknown moves, and for as long as it keeps finding them.
 ///
 /// Gives what `follow` finds in the frames with that help, or nothing if there is none to give.
 /// `found` is what it found without, and `earlier` holds at least the legs of the 2 s before.

@@ -21,6 +21,8 @@ struct Sighting {
   bool is_crowded = false;  ///< Whether it overlaps another, so that the look may be a mix.
   /// If it took a closer look to find them, the quarter turns clockwise of that picture.
   std::optional<int> turns;
+
+  bool is_trusted() const { return score >= kSureScore || turns; }
 };
 
 /// Note [People are followed in legs]
@@ -29,9 +31,9 @@ struct Sighting {
 /// at a time and know nothing of earlier ones, so they can be computed in parallel and resumed.
 /// Chaining them into people is left to `interpret`, which sees the whole recording.
 struct Leg {
-  /// The box of the sighting at which it starts, in the picture before its first moment. Empty for
+  /// The sighting at which it starts, in the picture before its first moment. Empty for
   /// someone who comes into view.
-  std::optional<cv::Rect2f> from;
+  std::optional<Sighting> from;
   std::optional<Sighting> to;       ///< At its last moment. Empty for someone who was lost.
   std::vector<BodyMoment> moments;  ///< One or more, of successive pictures.
   float aspect = 1;                 ///< The picture's width.

@@ -42,7 +42,8 @@ inline signal::Sightings sightings_of(const std::vector<Walker>& walkers, int se
       sighting.is_crowded = std::ranges::any_of(walkers, [&](const Walker& other) {
         return &other != &walker && signal::overlap(*box, box_of(other, 0).value_or(cv::Rect2f())) > 0.1;
       });
-      signal::Leg leg{.from = box_of(walker, 5), .to = sighting, .aspect = kRoomAspect};
+      signal::Leg leg{.to = sighting, .aspect = kRoomAspect};
+      if (const auto before = box_of(walker, 5)) leg.from = signal::Sighting{.box = *before};
       for (int before = leg.from ? 4 : 0; before >= 0; --before) {
         const Time time = (tenth - before) * kTenth;
         leg.moments.push_back({.span = {time - kTenth, time},
