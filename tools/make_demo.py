@@ -7,7 +7,8 @@ import json
 import math
 import subprocess
 import tempfile
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ import onnxruntime
 import soundfile
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 from piper import PiperVoice, SynthesisConfig
 from scipy.signal import resample
 
@@ -28,6 +29,8 @@ SAMPLE_RATE = 22050
 FRAME_RATE = 30
 WIDTH, HEIGHT = 960, 540
 OVERSAMPLING = 2
+# Ever narrower and brighter copies of a shape make it look round.
+SHADES = [(1, 0.72), (0.88, 0.8), (0.74, 0.87), (0.58, 0.94), (0.38, 1)]
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,7 @@ LINES = [
     (28.9, "child", "Make it go fast!"),
 ]
 HAND_MOVEMENT = Movement(start=18.0, end=24.0, hz=3.0)
+WALK_START, WALK_END = 25.5, 28.5
 
 
 def speak(voice: Voice, text: str) -> Samples:
@@ -93,6 +97,10 @@ def make_sound() -> tuple[Samples, list[Utterance]]:
         end = round(start + len(samples) / SAMPLE_RATE, 2)
         utterances.append(Utterance(speaker, text, start, end))
     return sound.astype(np.float32), utterances
+
+
+def shaded(color: str, brightness: float) -> str:
+    return "#" + bytes(round(value * brightness) for value in ImageColor.getrgb(color)).hex()
 
 
 class Canvas:
@@ -123,6 +131,21 @@ class Canvas:
         for point in points:
             self.disk(point, width / 2 - 0.25, color)
 
+    def polygon(self, points: list[Point], color: str) -> None:
+        self._draw.polygon(self._scaled(*(value for point in points for value in point)), color)
+
+    def limb(self, joints: list[Point], widths: list[float], color: str) -> None:
+        for share, shade in SHADES:
+            tone = shaded(color, shade)
+            ends = [(complex(*at), share * w / 2) for at, w in zip(joints, widths, strict=True)]
+            for center, radius in ends:
+                self.disk((center.real, center.imag), radius, tone)
+            for (first, near), (second, far) in pairwise(ends):
+                across = 1j * (second - first) / abs(second - first)
+                corners = [first + near * across, second + far * across]
+                corners += [second - far * across, first - near * across]
+                self.polygon([(corner.real, corner.imag) for corner in corners], tone)
+
     def text(self, center: Point, words: str, size: int, color: str) -> None:
         font = ImageFont.load_default(size * OVERSAMPLING)
         self._draw.text(self._scaled(*center), words, fill=color, font=font, anchor="mm")
@@ -133,23 +156,31 @@ class Canvas:
 
 @dataclass(frozen=True)
 class Figure:
+    """With a person's proportions and some shading: DETR does not take a flat doll for a person."""
+
     speaker: str
-    neck: Point
-    size: float
+    feet: Point
+    height: float
+    head: float  # Its height, as a share of the figure's.
     facing: int
     skin: str
     hair: str
     shirt: str
-    sleeve: str
+    trousers: str
 
-    def at(self, forward: float, down: float) -> Point:
-        return self.neck[0] + forward * self.size * self.facing, self.neck[1] + down * self.size
+    def at(self, forward: float, up: float) -> Point:
+        """A place, from the feet and in shares of the height."""
+        return self.feet[0] + forward * self.height * self.facing, self.feet[1] - up * self.height
+
+    @property
+    def shoulders(self) -> float:
+        return 0.955 - self.head
 
 
-ADULT = Figure("adult", (270, 222), 1.0, 1, "#c98f68", "#3d302e", "#4f8a8b", "#437879")
-CHILD = Figure("child", (690, 280), 0.8, -1, "#e8b48c", "#6b4330", "#f0b13f", "#dd9a26")
+ADULT = Figure("adult", (290, 508), 430, 0.135, 1, "#c98f68", "#3d302e", "#4f8a8b", "#3c4254")
+CHILD = Figure("child", (800, 516), 280, 0.17, -1, "#e8b48c", "#6b4330", "#f0b13f", "#46587f")
 INK = "#33303a"
-TABLE_TOP = 392
+TABLE_TOP = 345
 
 
 def glide(time: float, keys: list[tuple[float, Point]]) -> Point:
@@ -186,42 +217,82 @@ def draw_room(canvas: Canvas) -> None:
     canvas.text((72, 34), "synthetic", 17, "#5c5650")
 
 
-def draw_figure(canvas: Canvas, figure: Figure, mouth: float) -> None:
-    size, (x, y) = figure.size, figure.neck
-    canvas.box((x - 74 * size, y + 70 * size), (148 * size, 372 - y - 30 * size), "#a9784e", 14)
+def draw_legs(canvas: Canvas, figure: Figure, stride: float) -> None:
+    """`stride` is from -1 to 1, and 0 when standing."""
+    hips = 0.6 * figure.shoulders
     for side in (-1, 1):
-        leg = x + side * 26 * size
-        canvas.stroke([(leg, 410), (leg, 410 + 88 * size)], round(38 * size), "#55607a")
-        canvas.oval((leg + side * 5, 412 + 98 * size), (26 * size, 12 * size), INK)
-    canvas.box((x - 60 * size, y + 8), (120 * size, TABLE_TOP - y + 12), figure.shirt, 36 * size)
-    canvas.stroke([figure.at(0, -10), figure.at(0, 12)], round(28 * size), figure.skin)
-    canvas.disk(figure.at(-3, -58), 52 * size, figure.hair)
-    canvas.disk(figure.at(4, -46), 45 * size, figure.skin)
-    canvas.oval(figure.at(-2, -85), (40 * size, 18 * size), figure.hair)
-    canvas.disk(figure.at(-40, -44), 9 * size, figure.skin)
-    for forward in (-2, 28):
-        canvas.disk(figure.at(forward, -50), 4.2 * size, INK)
+        step = 0.05 * side * stride
+        lift = 0.02 * max(0, side * stride)
+        joints = [(0.043 * side, hips), (0.055 * side + step, 0.55 * hips + lift)]
+        joints.append((0.06 * side + step, 0.045 + lift))
+        shoe = figure.at(joints[-1][0] + 0.015, 0.015 + lift)
+        canvas.oval(shoe, (0.048 * figure.height, 0.022 * figure.height), INK)
+        widths = [share * figure.height for share in (0.1, 0.072, 0.052)]
+        canvas.limb([figure.at(*joint) for joint in joints], widths, figure.trousers)
+
+
+def draw_head(canvas: Canvas, figure: Figure, mouth: float) -> None:
+    size = figure.head * figure.height
+
+    def at(forward: float, down: float) -> Point:
+        return figure.at(forward * figure.head, 1 - down * figure.head)
+
+    canvas.stroke([at(0, 0.8), at(0, 1.2)], round(0.36 * size), shaded(figure.skin, 0.82))
+    canvas.oval(at(-0.02, 0.38), (0.42 * size, 0.42 * size), figure.hair)
+    canvas.oval(at(0.03, 0.56), (0.35 * size, 0.46 * size), figure.skin)
+    canvas.oval(at(0, 0.17), (0.33 * size, 0.16 * size), figure.hair)
+    canvas.oval(at(-0.34, 0.58), (0.06 * size, 0.1 * size), shaded(figure.skin, 0.9))
+    for forward in (-0.07, 0.21):
+        canvas.oval(at(forward, 0.52), (0.04 * size, 0.035 * size), INK)
+        canvas.stroke([at(forward - 0.06, 0.41), at(forward + 0.06, 0.41)], 1, figure.hair)
+    canvas.stroke([at(0.09, 0.57), at(0.11, 0.68), at(0.06, 0.69)], 2, shaded(figure.skin, 0.8))
     if mouth > 0.1:
-        canvas.oval(figure.at(13, -24), (8 * size, (2 + 6 * mouth) * size), "#7d3b38")
+        canvas.oval(at(0.07, 0.82), (0.1 * size, (0.022 + 0.06 * mouth) * size), "#7d3b38")
     else:
-        smile = [figure.at(13 + step, -22 - step * step / 22) for step in range(-10, 11, 4)]
-        canvas.stroke(smile, 3, "#7d3b38")
+        smile = [at(0.07 + step, 0.84 - 3 * step**2) for step in (-0.12, -0.06, 0, 0.06, 0.12)]
+        canvas.stroke(smile, 2, "#7d3b38")
 
 
 def draw_arm(canvas: Canvas, figure: Figure, side: int, hand: Point) -> None:
-    shoulder = figure.at(50 * side, 38)
-    rest = figure.at(72 * side, 112)
-    elbow = (0.7 * rest[0] + 0.3 * hand[0], 0.9 * rest[1] + 0.1 * hand[1])
-    canvas.stroke([shoulder, elbow, hand], round(27 * figure.size), figure.sleeve)
-    canvas.disk(hand, 14 + 3 * figure.size, figure.skin)
+    shoulder = figure.at(0.1 * side, figure.shoulders - 0.015)
+    reach = complex(*hand) - complex(*shoulder)
+    bend = math.sqrt(max(0, (0.175 * figure.height / abs(reach)) ** 2 - 0.25))
+    # Two bones of equal length meet beside the middle of the line from shoulder to hand.
+    elbow = complex(*shoulder) + reach * complex(0.5, side * figure.facing * bend)
+    joints = [shoulder, (elbow.real, elbow.imag), hand]
+    widths = [share * figure.height for share in (0.056, 0.044, 0.03)]
+    canvas.limb(joints, widths, figure.skin)
+    cuff = (complex(*shoulder) + 2 * elbow) / 3
+    canvas.limb([shoulder, (cuff.real, cuff.imag)], [1.15 * widths[0]] * 2, figure.shirt)
+    canvas.disk(hand, 0.024 * figure.height, figure.skin)
+
+
+def hanging_hand(figure: Figure, side: int) -> Point:
+    return figure.at(0.15 * side, figure.shoulders - 0.358)
+
+
+def draw_figure(
+    canvas: Canvas, figure: Figure, hands: list[Point], mouth: float, stride: float = 0
+) -> None:
+    """`hands` are the one behind and the one in front."""
+    canvas.oval(figure.at(0, 0), (0.17 * figure.height, 0.022 * figure.height), "#b3a88f")
+    draw_legs(canvas, figure, stride)
+    top, hem = figure.shoulders + 0.02, 0.6 * figure.shoulders
+    outline = [(0.035, top + 0.015), (0.11, top - 0.012), (0.088, hem + 0.12), (0.098, hem)]
+    for width, shade in SHADES:
+        sides = [*outline, *((-forward, up) for forward, up in reversed(outline))]
+        canvas.polygon([figure.at(width * x, y) for x, y in sides], shaded(figure.shirt, shade))
+    draw_head(canvas, figure, mouth)
+    for side, hand in zip((-1, 1), hands, strict=True):
+        draw_arm(canvas, figure, side, hand)
 
 
 def draw_table(canvas: Canvas) -> None:
-    for x in (176, 768):
-        canvas.box((x, TABLE_TOP), (16, 122), "#b98b5e", 4)
-    canvas.box((150, TABLE_TOP), (660, 20), "#cfa06d", 8)
+    for x in (392, 592):
+        canvas.box((x, TABLE_TOP), (14, 500 - TABLE_TOP), "#b98b5e", 4)
+    canvas.box((372, TABLE_TOP), (254, 16), "#cfa06d", 8)
     for column, row, color in [(0, 1, "#8fb58a"), (1, 1, "#f0b13f"), (0.5, 2, "#a98bc0")]:
-        canvas.box((428 + 32 * column, TABLE_TOP - 30 * row), (30, 30), color, 4)
+        canvas.box((418 + 32 * column, TABLE_TOP - 30 * row), (30, 30), color, 4)
 
 
 def draw_car(canvas: Canvas, x: float) -> None:
@@ -233,35 +304,40 @@ def draw_car(canvas: Canvas, x: float) -> None:
         canvas.disk((wheel, TABLE_TOP - 9), 3.5, "#fffaf0")
 
 
-def child_hand(time: float, side: int) -> Point:
+def child_hand(child: Figure, time: float, side: int) -> Point:
     start, end = HAND_MOVEMENT.start, HAND_MOVEMENT.end
-    rest, raised = CHILD.at(30 * side, 124), CHILD.at(104 * side, 30)
+    rest, raised = hanging_hand(child, side), child.at(0.36 * side, child.shoulders - 0.02)
     keys = [(start - 0.8, rest), (start, raised), (end, raised), (end + 0.8, rest)]
     if side == 1:
-        keys += [(28.6, rest), (29.6, (622, 362)), (30.2, (600, 362)), (31.4, rest)]
+        keys += [(28.6, rest), (29.6, (622, 322)), (30.2, (596, 322)), (31.4, rest)]
     x, y = glide(time, keys)
     if start <= time < end:
-        y += 30 * math.sin(2 * math.pi * HAND_MOVEMENT.hz * (time - start))
+        y += 26 * math.sin(2 * math.pi * HAND_MOVEMENT.hz * (time - start))
     return x, y
+
+
+def draw_child(canvas: Canvas, time: float, mouth: float) -> None:
+    at_table = (690, CHILD.feet[1])
+    child = replace(CHILD, feet=glide(time, [(WALK_START, CHILD.feet), (WALK_END, at_table)]))
+    way = (CHILD.feet[0] - child.feet[0]) / (CHILD.feet[0] - at_table[0])
+    hands = [child_hand(child, time, side) for side in (-1, 1)]
+    draw_figure(canvas, child, hands, mouth, stride=math.sin(3 * math.pi * way))
 
 
 def draw_frame(time: float, mouths: dict[str, float]) -> bytes:
     canvas = Canvas()
     draw_room(canvas)
-    for figure in (ADULT, CHILD):
-        draw_figure(canvas, figure, mouths.get(figure.speaker, 0))
     draw_table(canvas)
     draw_car(canvas, glide(time, [(29.6, (580, 0)), (30.8, (530, 0))])[0])
 
-    on_table, held, on_tower = (378.0, 362.0), (392.0, 268.0), (444.0, 302.0)
+    on_table, held, on_tower = (380.0, 315.0), (420.0, 205.0), (434.0, 255.0)
     block_keys = [(4.2, on_table), (5.4, held), (9.2, held), (10.6, on_tower)]
     canvas.box(glide(time, block_keys), (30, 30), "#4a7fd0", 4)
-    rest = ADULT.at(50, 154)
-    grips = [(when, (x - 8, y + 14)) for when, (x, y) in block_keys]
-    draw_arm(canvas, ADULT, 1, glide(time, [(3.2, rest), *grips, (12.0, rest)]))
-    draw_arm(canvas, ADULT, -1, ADULT.at(-20, 154))
-    for side in (-1, 1):
-        draw_arm(canvas, CHILD, side, child_hand(time, side))
+    rest = hanging_hand(ADULT, 1)
+    grips = [(when, (x - 4, y + 8)) for when, (x, y) in block_keys]
+    hands = [hanging_hand(ADULT, -1), glide(time, [(3.2, rest), *grips, (12.0, rest)])]
+    draw_figure(canvas, ADULT, hands, mouths.get(ADULT.speaker, 0))
+    draw_child(canvas, time, mouths.get(CHILD.speaker, 0))
     return canvas.rgb_bytes()
 
 

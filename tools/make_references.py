@@ -1,8 +1,8 @@
 """Writes what the models' reference implementations give for a few small inputs.
 
-The tests in src/models compare the C++ models with these files. It needs torch, transformers,
+The tests in src/models compare the C++ models with these files. It needs torch, transformers, timm,
 sentencepiece, av, onnxruntime and silero-vad, and the models that `kinlens models pull` installs.
-Run it again after fit_voice_probe.py.
+Run it again after fit_voice_probe.py or make_demo.py.
 """
 
 import json
@@ -14,10 +14,12 @@ from safetensors.torch import save_file
 from silero_vad import load_silero_vad
 from transformers import (
     AutoTokenizer,
+    DetrForObjectDetection,
     SiglipModel,
     WhisperFeatureExtractor,
     WhisperForConditionalGeneration,
 )
+from transformers.image_utils import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 
 from pins import ROOT, pinned
 from voice_features import features_of
@@ -27,6 +29,7 @@ DEMO = ROOT / "examples" / "demo.mp4"
 RATE = 16000
 WHISPER = "openai/whisper-base"
 SIGLIP = "google/siglip-base-patch16-224"
+DETR = "facebook/detr-resnet-50"
 
 TEXTS = [
     "a photo of a child playing with toys at a table",
@@ -101,6 +104,18 @@ def siglip_references(picture: torch.Tensor) -> dict[str, torch.Tensor]:
     }
 
 
+def detr_references(picture: torch.Tensor) -> dict[str, torch.Tensor]:
+    """At a size that none of its strides divides."""
+    model = DetrForObjectDetection.from_pretrained(**pinned(DETR))
+    planes = picture.permute(2, 0, 1)[None].double()
+    enlarged = torch.nn.functional.interpolate(planes, (219, 331), mode="bilinear")
+    # Just under a half, because exact halves occur and could be rounded either way.
+    colors = (enlarged[0].permute(1, 2, 0) + 0.499).byte() / 255
+    pixels = (colors - torch.tensor(IMAGENET_DEFAULT_MEAN)) / torch.tensor(IMAGENET_DEFAULT_STD)
+    guesses = model(pixels.permute(2, 0, 1)[None])
+    return {"detr_logits": guesses.logits[0], "detr_boxes": guesses.pred_boxes[0]}
+
+
 def write_tokens() -> None:
     whisper = AutoTokenizer.from_pretrained(**pinned(WHISPER))
     siglip = AutoTokenizer.from_pretrained(**pinned(SIGLIP))
@@ -125,6 +140,7 @@ def main() -> None:
             **voice_references(samples.float()),
             **whisper_references(samples.float()),
             **siglip_references(picture.float()),
+            **detr_references(picture.float()),
         }
     save_file({k: v.contiguous() for k, v in tensors.items()}, TARGET / "references.safetensors")
     write_tokens()
