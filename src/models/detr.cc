@@ -3,14 +3,13 @@
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
-#include <ATen/ops/from_blob.h>
 #include <ATen/ops/stack.h>
 #include <ATen/ops/zeros_like.h>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <opencv2/core.hpp>
 
 #include "models/resnet.h"
 #include "nn/attention.h"
@@ -146,13 +145,17 @@ struct Detr::Layers {
             exact(weights / "bbox_predictor.layers.2")} {}
 
   nn::FeatureMap normalized(const cv::Mat& rgb) const {
-    const Tensor pixels = at::from_blob(rgb.data, {rgb.rows, rgb.cols, 3},
-                                        {static_cast<int64_t>(rgb.step[0]), 3, 1}, at::kByte)
-                              .to(queries.options());
-    pixels.div_(255)
-        .sub_(nn::tensor_of(kColorMean, queries))
-        .div_(nn::tensor_of(kColorDeviation, queries));
-    return {rgb.rows, rgb.cols, pixels.flatten(0, 1)};
+    // OpenCV, because tensors are slow along a last dimension of three.
+    cv::Matx34f mapping;
+    for (int color = 0; color < 3; ++color) {
+      mapping(color, color) = 1 / (255 * kColorDeviation[color]);
+      mapping(color, 3) = -kColorMean[color] / kColorDeviation[color];
+    }
+    const Tensor pixels = at::empty({rgb.rows * rgb.cols, 3}, at::kFloat);
+    cv::Mat colors(rgb.size(), CV_32FC3, pixels.data_ptr());
+    rgb.convertTo(colors, CV_32F);
+    cv::transform(colors, colors, mapping);
+    return {rgb.rows, rgb.cols, pixels.to(queries.device())};
   }
 
   Placed encode(const cv::Mat& rgb) const {
@@ -185,11 +188,6 @@ struct Detr::Layers {
   std::array<nn::Linear, 3> box;
 };
 
-cv::Size Detr::picture_size(cv::Size video) {
-  const double scale = std::sqrt(398.0 * 224 / video.area());
-  return {std::max(32, cvRound(video.width * scale)), std::max(32, cvRound(video.height * scale))};
-}
-
 Detr::Detr(const Path& folder, nn::Precision precision) {
   const nn::Inference inference;
   layers_ = std::make_unique<Layers>(nn::Weights(folder / "model.safetensors", precision));
@@ -204,7 +202,8 @@ Detr::Guesses Detr::guesses(const cv::Mat& rgb) const {
   const auto& [first, second, last] = layers_->box;
   return {
       nn::matrix_of(layers_->classes(states)),
-      nn::matrix_of(last(second(first(states, Activation::kRelu), Activation::kRelu)).sigmoid_())};
+      nn::matrix_of(last(second(first(states, Activation::kRelu), Activation::kRelu)).sigmoid_()),
+      rgb.size()};
 }
 
 std::vector<FoundPerson> Detr::people(const cv::Mat& rgb, float least_score) const {

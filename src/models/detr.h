@@ -22,6 +22,7 @@ class Detr {
   struct Guesses {
     Matrix logits;  ///< Of COCO's classes, and last of "nothing".
     Matrix boxes;   ///< The center's x and y, the width and the height, in shares of the picture.
+    cv::Size picture;
   };
 
   static constexpr size_t kPersonClass = 1;
@@ -33,7 +34,8 @@ class Detr {
   Detr(const Path& folder, nn::Precision precision);
   ~Detr();
 
-  /// Those in an 8-bit RGB picture with at least that score, the likeliest first.
+  /// Those in an 8-bit RGB picture with at least that score, the likeliest first. The
+  /// picture may have any size, and the time grows with its area.
   std::vector<FoundPerson> people(const cv::Mat& rgb, float least_score) const;
 
   /// The two halves of `people`.

@@ -1,11 +1,14 @@
 // The models beside their reference implementations; tools/make_references.py writes the files.
 
+#include <ATen/ops/upsample_bilinear2d.h>
 #include <gtest/gtest.h>
 
 #include <nlohmann/json.hpp>
 #include <opencv2/core.hpp>
 
+#include "core/error.h"
 #include "hub/hub.h"
+#include "models/detr.h"
 #include "models/siglip.h"
 #include "models/voice_detector.h"
 #include "models/whisper_decoder.h"
@@ -21,6 +24,15 @@ using nn::Tensor;
 /// Of the largest error to the largest value.
 constexpr double kFp32Tolerance = 1e-3;
 constexpr double kFastCosine = 0.98;
+
+/// For the queries that find a person: the largest errors of a logit, and of a box's value in
+/// shares of the picture.
+struct DetrTolerance {
+  double logit;
+  double box;
+};
+constexpr DetrTolerance kDetrBf16Tolerance{.logit = 0.3, .box = 0.003};
+constexpr DetrTolerance kDetrIntegerTolerance{.logit = 2, .box = 0.015};
 
 Path folder_of(std::string_view model) {
   return hub::fetch(hub::find_model(model), ignore_progress);
@@ -65,6 +77,41 @@ class Reference : public testing::Test {
     const std::vector<std::string> texts{token_cases()[0]["text"], token_cases()[1]["text"]};
     return nn::tensor_of(SiglipTexts(folder_of(hub::kSiglip), precision).features(texts),
                          reference("voice"));
+  }
+
+  /// Logits and boxes, for the picture as make_references.py enlarges and rounds it.
+  static std::pair<Tensor, Tensor> detr_guesses(Precision precision) {
+    const Tensor planes = reference("picture").permute({2, 0, 1}).unsqueeze(0).to(at::kDouble);
+    const Tensor pixels = at::upsample_bilinear2d(planes, {219, 331}, false)[0]
+                              .permute({1, 2, 0})
+                              .add(0.499)
+                              .to(at::kByte)
+                              .contiguous();
+    const cv::Mat picture(pixels.size(0), pixels.size(1), CV_8UC3, pixels.data_ptr());
+    const Detr::Guesses guesses = Detr(folder_of(hub::kDetr), precision).guesses(picture);
+    return {nn::tensor_of(guesses.logits, pixels), nn::tensor_of(guesses.boxes, pixels)};
+  }
+
+  static void expect_detr_within(DetrTolerance tolerance, Precision precision) {
+    SCOPED_TRACE(nn::name_of(precision));
+    const auto [logits, boxes] = detr_guesses(precision);
+    const auto finds_person = [](const Tensor& rows) {
+      return rows.softmax(1).select(1, Detr::kPersonClass).gt(0.5);
+    };
+    const Tensor people = finds_person(reference("detr_logits"));
+    ASSERT_EQ(people.sum().item<int64_t>(), 2);
+    EXPECT_TRUE(finds_person(logits).equal(people));
+    const auto largest_error = [&](const Tensor& actual, std::string_view name) {
+      return actual.sub(reference(name))
+          .masked_select(people.unsqueeze(1))
+          .abs()
+          .max()
+          .item<double>();
+    };
+    EXPECT_LT(largest_error(logits, "detr_logits"), tolerance.logit);
+    EXPECT_LT(largest_error(boxes, "detr_boxes"), tolerance.box);
+    // All queries as one row: some that find nothing waver with the smallest change.
+    EXPECT_GT(least_cosine(logits.flatten(), reference("detr_logits").flatten()), kFastCosine);
   }
 
   /// The encoder's and the decoder's final states.
@@ -135,6 +182,31 @@ TEST_F(Reference, SiglipStaysCloseInIntegers) {
               kFastCosine);
     EXPECT_GT(least_cosine(text_features(precision), reference("text_features")), kFastCosine);
   }
+}
+
+TEST_F(Reference, DetrInFp32MatchesTransformers) {
+  const auto [logits, boxes] = detr_guesses(Precision::kFp32);
+  EXPECT_LT(relative_error(logits, reference("detr_logits")), kFp32Tolerance);
+  EXPECT_LT(relative_error(boxes, reference("detr_boxes")), kFp32Tolerance);
+}
+
+TEST_F(Reference, DetrStaysCloseInBf16) {
+  try {
+    expect_detr_within(kDetrBf16Tolerance, nn::precision_for("bf16"));
+  } catch (const UsageError& error) {
+    GTEST_SKIP() << error.what();
+  }
+}
+
+TEST_F(Reference, DetrStaysCloseInIntegers) {
+  for (const Precision precision : {nn::precision_for("int8"), Precision::kInt7}) {
+    expect_detr_within(kDetrIntegerTolerance, precision);
+  }
+}
+
+TEST_F(Reference, DetrTakesAPictureOfOnePixel) {
+  const Detr detr(folder_of(hub::kDetr), nn::precision_for("int8"));
+  EXPECT_TRUE(detr.people(cv::Mat::zeros(1, 1, CV_8UC3), 0.9F).empty());
 }
 
 TEST_F(Reference, TokenizersAreExact) {

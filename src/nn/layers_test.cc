@@ -1,47 +1,18 @@
-#include <ATen/ops/empty.h>
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/linear.h>
 #include <ATen/ops/scaled_dot_product_attention.h>
 #include <gtest/gtest.h>
 
-#include <random>
-
 #include "core/error.h"
 #include "nn/attention.h"
 #include "nn/choices.h"
 #include "nn/linear.h"
+#include "nn/testing/layer_fixture.h"
 
 namespace kinlens::nn {
 namespace {
 
-class Layers : public testing::Test {
- protected:
-  Tensor random(int64_t rows, int64_t columns) {
-    Matrix matrix(rows, columns);
-    for (float& value : matrix.values()) value = std::normal_distribution<float>()(generator_);
-    return tensor_of(matrix, at::empty({0}));
-  }
-
-  static double error_of(const Tensor& actual, const Tensor& expected) {
-    return actual.sub(expected).norm().div(expected.norm()).item<double>();
-  }
-
-  /// With the share of the result that each may get wrong.
-  static std::vector<std::pair<Precision, double>> precisions() {
-    std::vector<std::pair<Precision, double>> all{
-        {Precision::kFp32, 1e-6}, {precision_for("int8"), 0.03}, {Precision::kInt7, 0.03}};
-    try {
-      all.emplace_back(precision_for("bf16"), 0.005);
-    } catch (const UsageError&) {
-      return all;  // This CPU has no bf16.
-    }
-    return all;
-  }
-
- private:
-  Inference inference_;
-  std::mt19937 generator_{1};
-};
+using Layers = LayerFixture;
 
 TEST_F(Layers, LinearMatchesTorchInEveryPrecisionAndShape) {
   const Tensor weight = random(77, 130);

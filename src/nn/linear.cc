@@ -23,9 +23,18 @@ Tensor activated(const Tensor& values, Activation activation) {
   return at::gelu(values, activation == Activation::kGeluTanh ? "tanh" : "none");
 }
 
-std::span<float> row_of(const Tensor& matrix, int64_t row) {
-  return {matrix.data_ptr<float>() + row * matrix.stride(0), static_cast<size_t>(matrix.size(1))};
-}
+/// A tensor checks its type each time it is asked for its data, which a short row would notice.
+class RowsOf {
+ public:
+  explicit RowsOf(const Tensor& matrix)
+      : rows_{matrix.data_ptr<float>(), matrix.stride(0)}, length_(matrix.size(1)) {}
+
+  std::span<float> operator[](int64_t row) const { return {rows_[row], length_}; }
+
+ private:
+  kernels::Rows<float> rows_;
+  size_t length_;
+};
 
 Tensor bias_of(const Weights& weights, const Tensor& weight) {
   return weights.has("bias") ? weights.get("bias") : at::zeros({weight.size(0)}, weight.options());
@@ -54,17 +63,16 @@ Linear::Linear(const Tensor& weight, const Tensor& bias, Precision precision)
   const int largest_code = precision_ == Precision::kInt8 ? 127 : 63;
   const Tensor codes = at::empty({outputs_, inputs_}, at::kChar);
   weight_step_ = at::empty({outputs_}, at::kFloat);
-  for (int64_t output = 0; output < outputs_; ++output) {
-    weight_step_.data_ptr<float>()[output] = kernels::quantize_weights(
-        row_of(matrix, output), largest_code, codes.data_ptr<int8_t>() + output * inputs_);
-  }
-  // Of the rounded weights: the inputs' offset has to cancel what it adds to the sums of codes.
   weight_sum_ = at::empty({outputs_}, at::kFloat);
-  for (int64_t output = 0; output < outputs_; ++output) {
-    const int8_t* row = codes.const_data_ptr<int8_t>() + output * inputs_;
-    weight_sum_.data_ptr<float>()[output] = std::accumulate(row, row + inputs_, 0);
+  const RowsOf rows(matrix);
+  auto* steps = weight_step_.data_ptr<float>();
+  auto* sums = weight_sum_.data_ptr<float>();
+  auto* row = codes.data_ptr<int8_t>();
+  for (int64_t output = 0; output < outputs_; ++output, row += inputs_) {
+    steps[output] = kernels::quantize_weights(rows[output], largest_code, row);
+    // Of the rounded weights: the inputs' offset has to cancel what it adds to the sums of codes.
+    sums[output] = steps[output] * std::accumulate(row, row + inputs_, 0);
   }
-  weight_sum_.mul_(weight_step_);
   packed_ = std::make_shared<PackedMatrix>(PackedMatrix::Kind::kInteger, codes.const_data_ptr(),
                                            outputs_, inputs_);
 }
@@ -117,13 +125,15 @@ void Linear::apply_quantized(const Tensor& input, const Tensor& output,
   const Tensor codes = at::empty({output.size(0), inputs_}, at::kByte);
   auto* first_code = codes.data_ptr<uint8_t>();
   std::array<kernels::RowScale, PackedMatrix::kMostRows> scales;
+  const RowsOf sources(input);
   for (int64_t row = 0; row < rows; ++row) {
-    scales[row] = kernels::quantize_input(row_of(input, row), first_code + row * inputs_);
+    scales[row] = kernels::quantize_input(sources[row], first_code + row * inputs_);
   }
   packed_->multiply(first_code, output.size(0), output.data_ptr());
   const kernels::OutputScales outputs = output_scales();
+  const RowsOf targets(output);
   for (int64_t row = 0; row < rows; ++row) {
-    kernels::finish_quantized(row_of(output, row), scales[row], outputs, activation);
+    kernels::finish_quantized(targets[row], scales[row], outputs, activation);
   }
 }
 
@@ -133,9 +143,9 @@ void Linear::apply_bf16(const Tensor& input, const Tensor& output, Activation ac
   halves.narrow(0, 0, rows).copy_(input);
   halves.slice(0, rows).zero_();
   packed_->multiply(halves.const_data_ptr(), output.size(0), output.data_ptr());
-  for (int64_t row = 0; row < rows; ++row) {
-    kernels::finish(row_of(output, row), bias_.const_data_ptr<float>(), activation);
-  }
+  const RowsOf targets(output);
+  const auto* bias = bias_.const_data_ptr<float>();
+  for (int64_t row = 0; row < rows; ++row) kernels::finish(targets[row], bias, activation);
 }
 
 Convolution::Convolution(const Weights& weights, int64_t stride)

@@ -24,16 +24,17 @@ class Windows {
       : side_(side), channels_(map.rows.size(1)), width_(map.width + side - 1) {
     if (!map.scales.empty()) {
       TORCH_CHECK(side == 1, "a kernel of side ", side, " was given codes");
-      codes_ = map.rows;
+      codes_ = map.rows.const_data_ptr<uint8_t>();
       scales_ = map.scales;
       return;
     }
     const std::span values(map.rows.const_data_ptr<float>(), map.rows.numel());
     shared_scale_ = kernels::scale_with_zero(values);
     const auto zero = static_cast<uint8_t>(std::lround(-shared_scale_.lowest / shared_scale_.step));
-    codes_ = at::empty({(map.height + side - 1) * width_, channels_}, at::kByte);
-    auto* first = codes_.data_ptr<uint8_t>();
-    std::memset(first, zero, codes_.numel());
+    padded_ = at::empty({(map.height + side - 1) * width_, channels_}, at::kByte);
+    auto* first = padded_.data_ptr<uint8_t>();
+    codes_ = first;
+    std::memset(first, zero, padded_.numel());
     const int64_t line = map.width * channels_;
     for (int64_t y = 0; y < map.height; ++y) {
       kernels::quantize_by(values.subspan(y * line, line), shared_scale_,
@@ -43,7 +44,7 @@ class Windows {
 
   /// Copies the window around a place.
   RowScale copy(int64_t y, int64_t x, uint8_t* target) const {
-    const uint8_t* corner = codes_.const_data_ptr<uint8_t>() + (y * width_ + x) * channels_;
+    const uint8_t* corner = codes_ + (y * width_ + x) * channels_;
     const int64_t line = side_ * channels_;
     for (int64_t row = 0; row < side_; ++row) {
       std::memcpy(target + row * line, corner + row * width_ * channels_, line);
@@ -55,7 +56,8 @@ class Windows {
   int64_t side_;
   int64_t channels_;
   int64_t width_;
-  Tensor codes_;
+  Tensor padded_;  ///< Unless the map is in codes itself.
+  const uint8_t* codes_ = nullptr;
   std::span<const RowScale> scales_;
   RowScale shared_scale_;
 };
@@ -127,9 +129,11 @@ void PictureConvolution::apply_quantized(const FeatureMap& input, const Ending& 
   std::array<RowScale, PackedMatrix::kMostRows> scales;
   for (int64_t first = 0; first < places; first += block) {
     const int64_t rows = std::min(block, places - first);
-    for (int64_t row = 0; row < rows; ++row) {
-      const auto [y, x] = std::div(first + row, output.width);
+    for (int64_t row = 0, y = first / output.width, x = first % output.width; row < rows; ++row) {
       scales[row] = windows.copy(y * stride_, x * stride_, codes + row * window);
+      if (++x < output.width) continue;
+      x = 0;
+      ++y;
     }
     linear_.packed().multiply(codes, block, sums);
     kernels::Places finished{.sums = sums,

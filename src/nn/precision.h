@@ -5,7 +5,8 @@
 
 namespace kinlens::nn {
 
-/// The arithmetic of linear layers. Everything between them is fp32.
+/// The arithmetic of linear layers. Everything between them is fp32, but see
+/// Note [Maps stay in codes].
 enum class Precision : uint8_t {
   kFp32,
   kBf16,
