@@ -11,6 +11,10 @@ from places import CACHE, finished_at
 WHISPER = "openai/whisper-base", "e37978b90ca9030d5170a5c07aadb050351a65bb"
 SIGLIP = "google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed"
 SIGLIP_SIDE = 224
+DETR = "facebook/detr-resnet-50", "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b"
+
+# Without VNNI, sums of 8-bit products saturate.
+BITS = 8 if "vnni" in Path("/proc/cpuinfo").read_text() else 7
 
 
 def whisper_int8() -> Path:
@@ -29,12 +33,21 @@ def whisper_int8() -> Path:
 
 def siglip_int8() -> Path:
     """SigLIP's image encoder for ONNX Runtime: `pixels` [1, 3, side, side] in, one feature out."""
-    # Without VNNI, sums of 8-bit products saturate.
-    bits = 8 if "vnni" in Path("/proc/cpuinfo").read_text() else 7
-    path = CACHE / "models" / f"siglip-{SIGLIP[1][:12]}-int{bits}.onnx"
+    path = CACHE / "models" / f"siglip-{SIGLIP[1][:12]}-int{BITS}.onnx"
     if not path.exists():
         from siglip_export import export_siglip
 
         with finished_at(path) as unfinished:
-            export_siglip(*SIGLIP, unfinished, seven_bits=bits == 7)
+            export_siglip(*SIGLIP, unfinished, seven_bits=BITS == 7)
+    return path
+
+
+def detr_int8() -> Path:
+    """DETR for ONNX Runtime: what `detr_feed` gives in, logits and boxes out."""
+    path = CACHE / "models" / f"detr-{DETR[1][:12]}-int{BITS}.onnx"
+    if not path.exists():
+        from detr_export import export_detr
+
+        with finished_at(path) as unfinished:
+            export_detr(*DETR, unfinished, seven_bits=BITS == 7)
     return path

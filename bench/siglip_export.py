@@ -8,45 +8,9 @@ from pathlib import Path
 
 import numpy as np
 from huggingface_hub import hf_hub_download
-from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
-from onnxruntime.quantization import QuantType, quantize_dynamic
-from safetensors import safe_open
 from transformers import SiglipConfig
 
-FUSED = "com.microsoft"
-
-
-class Graph:
-    """Nodes in the order they were added. Each method returns the name of its result."""
-
-    def __init__(self, checkpoint: str, epsilon: float) -> None:
-        self.nodes: list[object] = []
-        self.constants: list[object] = []
-        self._checkpoint = safe_open(checkpoint, "numpy")
-        self._epsilon = epsilon
-
-    def weight(self, name: str) -> NDArray[np.float32]:
-        return np.asarray(self._checkpoint.get_tensor(f"vision_model.{name}"))
-
-    def add(self, operator: str, *inputs: str | NDArray[np.generic], **attributes: object) -> str:
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        name = f"{operator}{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, names, [name], name, **attributes))
-        return name
-
-    def linear(self, x: str, layer: str) -> str:
-        product = self.add("MatMul", x, self.weight(f"{layer}.weight").T)
-        return self.add("Add", product, self.weight(f"{layer}.bias"))
-
-    def norm(self, x: str, layer: str) -> str:
-        scale, bias = self.weight(f"{layer}.weight"), self.weight(f"{layer}.bias")
-        return self.add("LayerNormalization", x, scale, bias, epsilon=self._epsilon)
-
-    def _constant(self, value: NDArray[np.generic]) -> str:
-        name = f"constant{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.ascontiguousarray(value), name))
-        return name
+from onnx_graph import FUSED, Graph, quantize_products
 
 
 def embed(graph: Graph, pixels: str, patch: int, width: int) -> str:
@@ -84,28 +48,13 @@ def pool(graph: Graph, x: str, heads: int) -> str:
 def export_siglip(name: str, revision: str, path: Path, seven_bits: bool) -> None:
     config = SiglipConfig.from_pretrained(name, revision=revision).vision_config
     heads, width, side = config.num_attention_heads, config.hidden_size, config.image_size
-    graph = Graph(
-        hf_hub_download(name, "model.safetensors", revision=revision), config.layer_norm_eps
-    )
+    checkpoint = hf_hub_download(name, "model.safetensors", revision=revision)
+    graph = Graph(checkpoint, "vision_model.", config.layer_norm_eps)
     x = embed(graph, "pixels", config.patch_size, width)
     for index in range(config.num_hidden_layers):
         block = f"encoder.layers.{index}"
         x = feed_forward(graph, attend(graph, x, block, heads), block, "layer_norm2")
     feature = pool(graph, graph.norm(x, "post_layernorm"), heads)
 
-    inputs = [helper.make_tensor_value_info("pixels", TensorProto.FLOAT, [1, 3, side, side])]
-    outputs = [helper.make_tensor_value_info(feature, TensorProto.FLOAT, [1, 1, width])]
-    model = helper.make_model(
-        helper.make_graph(graph.nodes, "siglip", inputs, outputs, graph.constants),
-        opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid(FUSED, 1)],
-        ir_version=9,
-    )
-    quantize_dynamic(
-        model,
-        path,
-        op_types_to_quantize=["MatMul", "Attention"],
-        per_channel=True,
-        reduce_range=seven_bits,
-        weight_type=QuantType.QInt8,
-        extra_options={"DefaultTensorType": TensorProto.FLOAT},
-    )
+    model = graph.model({"pixels": [1, 3, side, side]}, {feature: [1, 1, width]})
+    quantize_products(model, path, seven_bits)
