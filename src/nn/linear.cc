@@ -73,8 +73,9 @@ Linear::Linear(const Tensor& weight, const Tensor& bias, Precision precision)
     // Of the rounded weights: the inputs' offset has to cancel what it adds to the sums of codes.
     sums[output] = steps[output] * std::accumulate(row, row + inputs_, 0);
   }
-  packed_ = std::make_shared<PackedMatrix>(PackedMatrix::Kind::kInteger, codes.const_data_ptr(),
-                                           outputs_, inputs_);
+  const auto kind = precision_ == Precision::kInt8 ? PackedMatrix::Kind::kInteger
+                                                   : PackedMatrix::Kind::kSevenBits;
+  packed_ = std::make_shared<PackedMatrix>(kind, codes.const_data_ptr(), outputs_, inputs_);
 }
 
 Linear::Linear(const Weights& weights)

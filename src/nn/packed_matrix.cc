@@ -4,7 +4,10 @@
 #include <map>
 #include <mutex>
 #include <oneapi/dnnl/dnnl.hpp>
+#include <optional>
 #include <tuple>
+
+#include "nn/seven_bit_matrix.h"
 
 namespace kinlens::nn {
 namespace {
@@ -66,18 +69,23 @@ void* scratch_for(const dnnl::memory::desc& needed) {
 struct PackedMatrix::State {
   dnnl::memory::desc layout;
   dnnl::memory weights;
+  std::optional<SevenBitMatrix> seven_bits;  ///< In place of the others.
 };
 
 int64_t PackedMatrix::block_rows(int64_t rows, int64_t most) {
   const int64_t blocks =
       std::max<int64_t>(1, (rows - 1) / std::clamp<int64_t>(most, 1, kMostRows) + 1);
   const int64_t block = (rows + blocks - 1) / blocks;
-  const int64_t multiple = block <= 32 ? 4 : 8;
+  const int64_t multiple = (block <= 32 ? 1 : 2) * SevenBitMatrix::kRowMultiple;
   return (block + multiple - 1) / multiple * multiple;
 }
 
 PackedMatrix::PackedMatrix(Kind kind, const void* weights, int64_t outputs, int64_t inputs)
     : state_(std::make_unique<State>()) {
+  if (kind == Kind::kSevenBits) {
+    state_->seven_bits.emplace(static_cast<const int8_t*>(weights), outputs, inputs);
+    return;
+  }
   const dnnl::memory::dims shape{inputs, outputs};
   dnnl::memory plain({shape, weight_type(kind), Layout::ba}, engine(), const_cast<void*>(weights));
   state_->layout = describe(kMostRows, {shape, weight_type(kind), Layout::any}).weights_desc();
@@ -89,6 +97,11 @@ PackedMatrix::PackedMatrix(Kind kind, const void* weights, int64_t outputs, int6
 PackedMatrix::~PackedMatrix() = default;
 
 void PackedMatrix::multiply(const void* input, int64_t rows, void* output) const {
+  if (state_->seven_bits) {
+    state_->seven_bits->multiply(static_cast<const uint8_t*>(input), rows,
+                                 static_cast<int32_t*>(output));
+    return;
+  }
   const auto& [description, code] = product_for(rows, state_->layout);
   const dnnl::memory::desc scratch = description.scratchpad_desc();
   code.execute(this_threads_stream(),

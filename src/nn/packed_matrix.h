@@ -5,13 +5,14 @@
 
 namespace kinlens::nn {
 
-/// A layer's weights in the layout in which oneDNN multiplies them fastest on this CPU. Any number
+/// A layer's weights in the layout in which they are multiplied fastest on this CPU. Any number
 /// of threads may multiply at once.
 class PackedMatrix {
  public:
   enum class Kind : uint8_t {
-    kInteger,  ///< Unsigned 8-bit rows times signed 8-bit weights give 32-bit integers.
-    kBf16,     ///< bf16 rows times bf16 weights give fp32.
+    kInteger,    ///< Unsigned 8-bit rows times signed 8-bit weights give 32-bit integers.
+    kSevenBits,  ///< The same for weights within +-63, without oneDNN.
+    kBf16,       ///< bf16 rows times bf16 weights give fp32.
   };
 
   /// The most rows of one product. More would push the results out of the cache.
