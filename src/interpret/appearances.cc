@@ -226,7 +226,6 @@ std::vector<Appearance> appearances_of(std::vector<Leg> legs, const Views& views
   // No leg is as long as this.
   constexpr Time kMemory = kLongestHidden + 8s;
   std::erase_if(legs, [&](const Leg& leg) { return unseen.contains(leg.end()); });
-  if (getenv("LEGS")) for (auto& l : legs) { auto b = l.moments.back().box; fprintf(stderr, "%.2f-%.2f from=%d score=%.2f turn=%d crowd=%d box %.2f %.2f %.2f %.2f\n", to_seconds(l.moments[0].span.end), to_seconds(l.end()), !!l.from, l.to ? l.to->score : 0, l.to ? l.to->turns.value_or(-1) : -1, l.to && l.to->is_crowded, b.x, b.y, b.width, b.height); } // DBG
   Chainer chainer(views, unseen);
   for (auto first = legs.begin(); first != legs.end();) {
     const Time time = first->end();

@@ -69,7 +69,6 @@ std::vector<Presence> presences_of(std::vector<Appearance> appearances, const Vi
       if (person.is_in_view(span)) continue;
       const float cost = person.look.distance_to(appearance.look) +
                          kCostOfStature * std::max(0.F, std::abs(stature - person.stature) - kSameStature);
-      if (getenv("DBG")) fprintf(stderr, "%.1f vs %zu(%.1f): look %.2f cost %.2f\n", to_seconds(span.begin), index, to_seconds(person.spans.begin()->first), person.look.distance_to(appearance.look), cost); // DBG
       if (cost >= least) continue;
       least = cost;
       presence->person = index;
