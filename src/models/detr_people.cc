@@ -27,8 +27,8 @@ float person_score(std::span<const float> logits) {
 }
 
 /// DETR learned on sides of 480 pixels and more, and places a feature by the far edge of its cell.
-/// The few cells of a short side push boxes away from its start, which cuts off heads: by 8 pixels
-/// of 224, and by none of 300, beside the boxes that it finds in a large picture.
+/// The few cells of a short side push boxes away from its start, which cuts off heads: by 5 to 8
+/// pixels of 224, and by none of 300, beside the boxes that it finds in a large picture.
 float unshifted(float share, int side) {
   constexpr float kUnshiftedSide = 300;
   constexpr float kShiftPerPixel = 0.1F;
