@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "coding/observation.h"
+
 /// The names in the tracks that describe people. docs/people.md says what each means.
 namespace kinlens::interpret {
 
@@ -10,11 +12,14 @@ inline constexpr std::string_view kPeopleTrack = "people";
 inline constexpr std::string_view kRepetitiveMovementTrack = "repetitive-movement";
 
 /// The text of an `unobserved` event in which the picture is usable, but shows no person.
-inline constexpr std::string_view kNobody = "nobody is in view";
+inline constexpr std::string_view kNobody = coding::kNobodyInView;
 
 /// Series for the people who are seen most: in body heights per second, and in body heights.
 inline std::string movement_track_of(const std::string& who) { return "movement/" + who; }
 inline std::string distance_track_of(const std::string& who) { return "distance/" + who; }
+inline bool is_series_of_person(std::string_view track) {
+  return track.starts_with(movement_track_of("")) || track.starts_with(distance_track_of(""));
+}
 
 /// The attributes of a `people` event, which is one person's unbroken time in view. All but the
 /// first two are numbers that add up over events, and are left out if they were not measured.

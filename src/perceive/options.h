@@ -48,11 +48,14 @@ struct ModelOptions {
 
 struct Options {
   bool hears_speech = true;
+  bool finds_people = true;  ///< Measuring movement finds them in any case.
   bool measures_movement = true;
   bool describes_scenes = true;
   SpeechOptions speech;
   SceneOptions scenes;
   ModelOptions models;
+
+  bool needs_people() const { return finds_people || measures_movement; }
 };
 
 }  // namespace kinlens::perceive
