@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "cli/testing/program.h"
+#include "media/testing/test_media.h"
 
 namespace kinlens::test {
 namespace {
@@ -11,7 +12,14 @@ using testing::IsEmpty;
 
 class SettingTheChild : public Program {
  protected:
-  SettingTheChild() { make("visit.mp4", "-t 2 -s 640x360 -an"); }
+  /// The detector takes no drawing for a person, so two real ones stand side by side.
+  void SetUp() override {
+    KINLENS_NEEDS_EVALUATION_DATA();
+    const Path clips = evaluation_data() / "people";
+    ffmpeg(input(clips / "again.mkv") + input(clips / "book.mkv") +
+               "-filter_complex hstack,fps=5,scale=640:-2 -t 2 -an -pix_fmt yuv420p",
+           folder / "visit.mp4");
+  }
 
   Outcome analyze(const std::string& flags) const {
     return kinlens("analyze visit.mp4 -o results --only people " + flags);

@@ -1,5 +1,6 @@
 #include "perceive/faces.h"
 
+#include <opencv2/geometry.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "media/testing/media_fixture.h"
@@ -96,7 +97,7 @@ TEST_F(Faces, AreNotSeenInNoiseOrInBoxesThatHoldNothing) {
   cv::normalize(scene, scene, 0, 255, cv::NORM_MINMAX);
   const auto faces =
       found({{0, 0, 640, 640}, {100, 50, 120, 400}, {0, 300, 640, 1}, {}, {700, 0, 200, 200}});
-  EXPECT_THAT(faces, testing::AllOf(testing::SizeIs(5), testing::Each(std::nullopt)));
+  EXPECT_THAT(faces, testing::AllOf(testing::SizeIs(5), testing::Each(testing::Eq(std::nullopt))));
   EXPECT_TRUE(found({}).empty());
 }
 
