@@ -13,14 +13,14 @@ namespace kinlens::models {
 struct FoundFace {
   cv::Rect2f box;
   float score = 0;
-  /// Of each pair, the first is on the left in an upright picture.
+  /// Of each pair, the first is on the left. They stay about level even if the face leans.
   std::array<cv::Point2f, 2> eyes;
   cv::Point2f nose;
   std::array<cv::Point2f, 2> mouth_corners;
 };
 
-/// Finds faces with YuNet (Wu, Peng and Yu 2023): those that are roughly upright, and from about 10
-/// to 300 pixels high. Any number of threads may use it at once.
+/// Finds faces with YuNet (Wu, Peng and Yu 2023): those within 30 degrees of upright, and from
+/// about 10 to 300 pixels high. Any number of threads may use it at once.
 class Yunet {
  public:
   /// Sides are padded to a multiple of this.

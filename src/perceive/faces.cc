@@ -10,10 +10,11 @@
 #include "signal/boxes.h"
 
 // Note [A face is found twice]
-// YuNet misses most faces that lie sideways, and scores the back of a head as it does a face that
-// is small or tilted. So a wide look at a body only suggests places. Each is then looked at
-// closely, at one size and turned upright, where a real face scores high and little else does. A
-// close look costs a third of a wide one.
+// YuNet misses most faces that lean by over 30 degrees, and scores the back of a head as it does a
+// face that is small or leans. So a wide look at a body, in up to eight turns, only suggests
+// places. Each is then looked at closely, at one size, where a real face scores high and little
+// else does. YuNet's landmarks stay level however a face leans, so the roll is the turn that scores
+// best.
 //
 // Faces here are in pixels, and their angle is their roll.
 namespace kinlens::perceive {
@@ -34,42 +35,53 @@ constexpr size_t kMostSuggestions = 3;  // Of one look.
 constexpr int kCloseSide = 96;
 constexpr float kCloseFilled = 0.4F;
 constexpr float kLeastScore = 0.7F;
-constexpr float kSureScore = 0.88F;  // No other turn is tried.
+/// Few heads lean further than this, while each further turn is a chance for a hand to pass for
+/// one.
+constexpr float kUsualRoll = 50;
+constexpr float kLeastUnusualScore = 0.76F;
+constexpr float kSureScore = 0.9F;  // No other turn is tried.
+constexpr std::array kSmallTurns{0.0F, 22.5F, -22.5F};
+constexpr std::array kLargeTurns{180.0F, 90.0F, -90.0F};
+
+/// Clockwise, since y points down.
+cv::Matx22f turn_by(float degrees) {
+  const float cos = std::cos(degrees * kDegree);
+  const float sin = std::sin(degrees * kDegree);
+  return {cos, -sin, sin, cos};
+}
 
 struct Glimpse {
   cv::RotatedRect face;
   float score = 0;
+
+  bool is_face() const {
+    return score >= (std::abs(face.angle) > kUsualRoll ? kLeastUnusualScore : kLeastScore);
+  }
 };
 
 /// A part of the picture, as the detector is shown it.
 struct View {
   cv::Mat rgb;
-  cv::Matx23f picture_from_view;
-
-  cv::Point2f in_picture(cv::Point2f point) const {
-    const cv::Vec2f mapped = picture_from_view * cv::Vec3f(point.x, point.y, 1);
-    return {mapped[0], mapped[1]};
-  }
+  cv::RotatedRect part;
 
   Glimpse in_picture(const models::FoundFace& found) const {
-    const auto length = [&](cv::Point2f line) {
-      return static_cast<float>(cv::norm(in_picture(line) - in_picture(cv::Point2f())));
-    };
-    // Unlike the line between the eyes, this one holds for a face in profile.
-    const cv::Point2f up = in_picture((found.eyes[0] + found.eyes[1]) / 2) -
-                           in_picture((found.mouth_corners[0] + found.mouth_corners[1]) / 2);
-    return {{in_picture(center_of(found.box)),
-             {length({found.box.width, 0}), length({0, found.box.height})},
-             std::atan2(up.x, -up.y) / kDegree},
-            found.score};
+    const float step = part.size.width / static_cast<float>(rgb.cols);
+    const cv::Point2f from_center = center_of(found.box) - center_of(cv::Rect({}, rgb.size()));
+    const cv::Point2f center = part.center + turn_by(part.angle) * from_center * step;
+    return {{center, found.box.size() * step, part.angle}, found.score};
   }
 
-  View turned_clockwise() const {
-    View turned;
-    cv::rotate(rgb, turned.rgb, cv::ROTATE_90_CLOCKWISE);
-    turned.picture_from_view =
-        picture_from_view * cv::Matx33f(0, 1, 0, -1, 0, static_cast<float>(rgb.rows), 0, 0, 1);
-    return turned;
+  /// Of an unturned view: one in which what has that roll is upright, with `zoom` times the scale.
+  View turned(float roll, cv::Size size, float zoom = 1) const {
+    const cv::Matx22f turn = turn_by(roll) * (1 / zoom);
+    const auto middle = [](cv::Size of) { return cv::Point2f(of.width - 1, of.height - 1) / 2; };
+    const cv::Point2f shift = middle(rgb.size()) - turn * middle(size);
+    const float step = part.size.width / static_cast<float>(rgb.cols) / zoom;
+    View view{{}, {part.center, cv::Size2f(size) * step, std::remainder(roll, 360.0F)}};
+    cv::warpAffine(rgb, view.rgb,
+                   cv::Matx23f(turn(0, 0), turn(0, 1), shift.x, turn(1, 0), turn(1, 1), shift.y),
+                   size, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP);
+    return view;
   }
 };
 
@@ -78,40 +90,36 @@ View view_of(const media::Picture& picture, cv::Point2f center, float scale, cv:
   const cv::Rect2f part = centered_at(center, cv::Size2f(size) / scale);
   const cv::Size2f whole = picture.size();
   return {picture.rgb(scaled(part, 1 / whole.width, 1 / whole.height), size),
-          {1 / scale, 0, part.x, 0, 1 / scale, part.y}};
+          {center, part.size(), 0}};
 }
 
-/// A part with about that many pixels, widened to the detector's cells.
+/// How to show something in about that many pixels, and in whole cells of the detector.
+struct Fit {
+  Fit(cv::Size2f shown, float pixels) {
+    constexpr float kCell = models::Yunet::kCell;
+    constexpr float kMostCells = 10;
+    const float wanted = std::sqrt(pixels / shown.area()) / kCell;
+    const auto filled = [&](float side) {
+      return std::clamp(std::round(side * wanted), 2.0F, kMostCells) * kCell;
+    };
+    size = cv::Size2f(filled(shown.width), filled(shown.height));
+    scale = std::min(size.width / shown.width, size.height / shown.height);
+  }
+
+  cv::Size size;
+  float scale;
+};
+
 View wide_view(const media::Picture& picture, cv::Rect2f part, float pixels) {
-  constexpr float kCell = models::Yunet::kCell;
-  constexpr float kMostCells = 10;
-  const float wanted = std::sqrt(pixels / part.area()) / kCell;
-  const auto cells = [&](float side) {
-    return std::clamp(std::round(side * wanted), 2.0F, kMostCells);
-  };
-  const cv::Size2f size(cells(part.width) * kCell, cells(part.height) * kCell);
-  return view_of(picture, center_of(part),
-                 std::min(size.width / part.width, size.height / part.height), size);
+  const Fit fit(part.size(), pixels);
+  return view_of(picture, center_of(part), fit.scale, fit.size);
 }
 
-View close_view(const media::Picture& picture, const cv::RotatedRect& face, int side,
-                float filled) {
+/// Large enough to give a square of `side` at any angle, of which the face fills that share.
+View surroundings(const media::Picture& picture, const cv::RotatedRect& face, int side,
+                  float filled) {
   const float scale = side * filled / std::max(face.size.width, face.size.height);
-  const int unturned_side = side * 3 / 2;  // Holds the square at any angle.
-  const View unturned = view_of(picture, face.center, scale, {unturned_side, unturned_side});
-  const float cos = std::cos(face.angle * kDegree);
-  const float sin = std::sin(face.angle * kDegree);
-  // `edge` is 1 where coordinates count from a pixel's center, and 0 where from its corner.
-  const auto unturned_from_view = [&](float edge) {
-    const float from = (side - edge) / 2;
-    const float to = (unturned_side - edge) / 2;
-    return cv::Matx33f(cos, -sin, to - (cos - sin) * from, sin, cos, to - (sin + cos) * from, 0, 0,
-                       1);
-  };
-  View view{{}, unturned.picture_from_view * unturned_from_view(0)};
-  cv::warpAffine(unturned.rgb, view.rgb, unturned_from_view(1).get_minor<2, 3>(0, 0), {side, side},
-                 cv::INTER_LINEAR | cv::WARP_INVERSE_MAP);
-  return view;
+  return view_of(picture, face.center, scale, {side * 3 / 2, side * 3 / 2});
 }
 
 bool is_same_place(const cv::RotatedRect& one, const cv::RotatedRect& other) {
@@ -130,6 +138,14 @@ cv::Rect2f top_of(cv::Rect2f body) {
   return top;
 }
 
+/// For a face that was not upright at the top. A long box shows which way the body lies.
+std::vector<float> likely_rolls(cv::Rect2f body) {
+  constexpr float kLong = 2;
+  if (body.height > kLong * body.width) return {45, -45, 0, 180};
+  if (body.width > kLong * body.height) return {90, -90, 45, -45, 0};
+  return {90, -90, 45, -45, 180, 0, 135, -135};
+}
+
 /// The faces of one picture, as they come to light.
 class Search {
  public:
@@ -143,10 +159,12 @@ class Search {
 
   void look_all_ways(size_t body) {
     if (owned()[body]) return;
-    View view = wide_view(picture_, whole_of(bodies_[body]), kBodyLookPixels);
-    for (int turn = 0; turn < 4 && !owned()[body]; ++turn) {
-      view = view.turned_clockwise();
-      look(view, body);
+    const View whole = wide_view(picture_, whole_of(bodies_[body]), kBodyLookPixels);
+    for (const float roll : likely_rolls(bodies_[body])) {
+      const cv::RotatedRect turned({}, whole.rgb.size(), roll);
+      const Fit fit(turned.boundingRect2f().size(), kBodyLookPixels);
+      look(whole.turned(roll, fit.size, fit.scale), body);
+      if (owned()[body]) return;
     }
   }
 
@@ -157,10 +175,10 @@ class Search {
       faces.emplace_back();
       if (!index) continue;
       const cv::RotatedRect& face = faces_[*index];
-      const float cos = std::cos(face.angle * kDegree);
-      const float sin = std::sin(face.angle * kDegree);
-      const cv::Size2f oval(std::hypot(face.size.width * cos, face.size.height * sin),
-                            std::hypot(face.size.width * sin, face.size.height * cos));
+      const cv::Matx22f turn = turn_by(face.angle);
+      const cv::Size2f oval(
+          std::hypot(face.size.width * turn(0, 0), face.size.height * turn(0, 1)),
+          std::hypot(face.size.width * turn(1, 0), face.size.height * turn(1, 1)));
       faces.back() = Face{scaled(centered_at(face.center, oval), 1 / whole.width, 1 / whole.height),
                           scores_[*index], face.angle};
     }
@@ -182,23 +200,28 @@ class Search {
       if (!is_within(place, bodies_[body]) || is_known(place)) continue;
       if (++tried > kMostSuggestions) break;
       const Glimpse best = look_closely(place);
-      if (best.score < kLeastScore || is_known(best.face)) continue;
+      if (!best.is_face() || is_known(best.face)) continue;
       faces_.push_back(best.face);
       scores_.push_back(best.score);
     }
   }
 
-  /// A face upside down often passes for an upright one, so the best of the turns counts.
   Glimpse look_closely(const cv::RotatedRect& place) const {
+    const View around = surroundings(picture_, place, kCloseSide, kCloseFilled);
     Glimpse best;
-    View view = close_view(picture_, place, kCloseSide, kCloseFilled);
-    for (int turn = 0; turn < 4 && best.score < kSureScore; ++turn) {
-      for (const models::FoundFace& found : detector_.faces(view.rgb, kSuggestedScore)) {
-        const Glimpse seen = view.in_picture(found);
-        if (seen.score > best.score && is_same_place(seen.face, place)) best = seen;
+    const auto try_turns = [&](std::span<const float> turns) {
+      for (const float turn : turns) {
+        if (best.score >= kSureScore) return;
+        const View view = around.turned(place.angle + turn, {kCloseSide, kCloseSide});
+        for (const models::FoundFace& found : detector_.faces(view.rgb, kSuggestedScore)) {
+          const Glimpse seen = view.in_picture(found);
+          if (seen.score > best.score && is_same_place(seen.face, place)) best = seen;
+        }
       }
-      view = view.turned_clockwise();
-    }
+    };
+    try_turns(kSmallTurns);
+    // A face that is upside down or lies sideways may pass, barely, for an upright one.
+    if (best.score >= kLeastScore) try_turns(kLargeTurns);
     return best;
   }
 
@@ -238,7 +261,9 @@ std::vector<std::optional<Face>> faces_of(const models::Yunet& detector,
 
 cv::Mat upright_face(const media::Picture& picture, const Face& face, int side, float filled) {
   const cv::Rect2f box = in_pixels(face.box, picture.size());
-  return close_view(picture, {center_of(box), box.size(), face.roll_degrees}, side, filled).rgb;
+  return surroundings(picture, {center_of(box), box.size(), 0}, side, filled)
+      .turned(face.roll_degrees, {side, side})
+      .rgb;
 }
 
 }  // namespace kinlens::perceive

@@ -11,12 +11,12 @@
 namespace kinlens::perceive {
 
 /// For the keys of whatever is cached from `faces_of`. Raise it when its results change.
-inline constexpr int kFacesVersion = 1;
+inline constexpr int kFacesVersion = 2;
 
 struct Face {
   cv::Rect2f box;  ///< In shares of the picture's width and height. It may reach beyond them.
   float score = 0;
-  float roll_degrees = 0;  ///< Clockwise from upright, within +-180.
+  float roll_degrees = 0;  ///< Clockwise from upright, within +-180, and right to about 20.
 };
 
 /// Whether a body has enough pixels for its face to be found. If not, the face is unknown rather

@@ -47,7 +47,7 @@ TEST_F(Faces, AreFoundAndTurnedUprightAtAnyAngle) {
   const cv::Rect2f body(260, 70, 120, 500);
   const cv::Rect2f face = draw_person(scene, body, 60);
   const cv::Mat upright = scene.clone();
-  for (const float degrees : {0.0F, 30.0F, 90.0F, 130.0F, 180.0F, -90.0F}) {
+  for (const float degrees : {0.0F, 30.0F, -45.0F, 65.0F, 90.0F, 130.0F, 180.0F, -90.0F}) {
     SCOPED_TRACE(degrees);
     const cv::Matx23f turn = cv::getRotationMatrix2D({kSide / 2.0F, kSide / 2.0F}, -degrees, 1);
     cv::warpAffine(upright, scene, turn, scene.size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
@@ -61,7 +61,7 @@ TEST_F(Faces, AreFoundAndTurnedUprightAtAnyAngle) {
     const std::optional<Face> seen = found({turned(body)}).at(0);
     ASSERT_TRUE(seen);
     EXPECT_LT(signal::lengths_apart(seen->box, in_shares(turned(face))), 0.15);
-    EXPECT_NEAR(std::remainder(seen->roll_degrees - degrees, 360), 0, 15);
+    EXPECT_NEAR(std::remainder(seen->roll_degrees - degrees, 360), 0, 20);
 
     const auto again = detector->faces(upright_face(picture_of(scene), *seen, 128, 0.5F), 0.85F);
     ASSERT_EQ(again.size(), 1);
