@@ -54,6 +54,8 @@ def walk_of(file: Path) -> Walk:
         differs = (np.abs(frame - background).max(axis=2) > 22).astype(np.uint8)
         closed = cv2.morphologyEx(differs, cv2.MORPH_CLOSE, np.ones((5, 3), np.uint8))
         _, parts, sizes, _ = cv2.connectedComponentsWithStats(closed)
+        if len(sizes) < 2:
+            continue
         largest = 1 + int(np.argmax(sizes[1:, cv2.CC_STAT_AREA]))
         x, y, width, height, _ = sizes[largest]
         if x < 2 or x + width > frame.shape[1] - 2:

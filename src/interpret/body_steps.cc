@@ -10,14 +10,9 @@ namespace {
 
 const std::array<double, kRates> kHz = [] {
   std::array<double, kRates> rates{};
-  for (size_t rate = 0; rate < kRates; ++rate) rates[rate] = 0.44 * std::pow(1.04, rate);
+  for (size_t rate = 0; rate < kRates; ++rate) rates[rate] = 0.44 * std::pow(kRateRatio, rate);
   return rates;
 }();
-
-/// In a cycle of fewer steps, a straight line between two of them is far from the movement.
-constexpr double kStepsForLine = 4.4;
-/// Two steps would be half the rate of pictures, where a rate and its alias meet.
-constexpr double kLeastStepsInCycle = 2.1;
 
 float squared_distance(const CellSpeeds& one, const CellSpeeds& other) {
   return cv::hal::normL2Sqr_(one.data(), other.data(), static_cast<int>(one.size()));
@@ -40,6 +35,15 @@ BodySteps::BodySteps(std::vector<const signal::BodyMoment*> moments)
       near_[step][lag] = squared_distance(speeds_[step], speeds_[step - lag]);
     }
   }
+}
+
+cv::Mat BodySteps::centered_speeds(size_t first, size_t count) const {
+  cv::Mat speeds(static_cast<int>(count), signal::BodyFlow::kCellValues, CV_32F);
+  std::copy_n(&speeds_[first], count, speeds.ptr<CellSpeeds>());
+  cv::Mat mean;
+  cv::reduce(speeds, mean, 0, cv::REDUCE_AVG);
+  speeds -= cv::repeat(mean, speeds.rows, 1);
+  return speeds;
 }
 
 size_t BodySteps::step_at(double time) const {
@@ -106,6 +110,12 @@ std::array<Recurrence, kRates> BodySteps::recurrences(size_t step) const {
   const size_t recent = std::min(step, 2 * kFitted);
   const double spacing = (times_[step] - times_[step - recent]) / recent;
 
+  // Fitting is costly, and in vain for three steps that differ far less than a fast wave's do.
+  constexpr float kLeastChange = 0.3F;
+  const float both = energy(step) + energy(step - 1);
+  const bool may_be_fast = near_[step][1] + near_[step - 1][1] > kLeastChange * both;
+  const Recurrence unlike{both, both, both};
+
   // The steps `lag - 1` and `lag` back lie on both sides of one period back.
   size_t lag = 0;
   float nearer = 0;
@@ -115,7 +125,7 @@ std::array<Recurrence, kRates> BodySteps::recurrences(size_t step) const {
     const double period = 1 / kHz[rate];
     if (period < kLeastStepsInCycle * spacing) continue;
     if (period < kStepsForLine * spacing) {
-      if (step >= kFitted) result[rate] = from_wave(step, rate);
+      if (step >= kFitted) result[rate] = may_be_fast ? from_wave(step, rate) : unlike;
       continue;
     }
     while (times_[step] - times_[step - lag] < period) {

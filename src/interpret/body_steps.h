@@ -20,7 +20,13 @@ struct Recurrence {
 
 /// The rates that are tried lie 4% apart, from 0.44 to 6.6 Hz.
 inline constexpr size_t kRates = 70;
+inline constexpr double kRateRatio = 1.04;
 double hz_of_rate(size_t rate);
+
+/// In a cycle of fewer steps, a straight line between two of them is far from the movement.
+inline constexpr double kStepsForLine = 4.4;
+/// Two steps would be half the rate of pictures, where a rate and its alias meet.
+inline constexpr double kLeastStepsInCycle = 2.05;
 
 /// The steps of a body from picture to picture, at their true times.
 class BodySteps {
@@ -32,7 +38,10 @@ class BodySteps {
   const signal::BodyMoment& moment(size_t step) const { return *moments_[step]; }
   double time(size_t step) const { return times_[step]; }  ///< Of its middle, in seconds.
   float seconds(size_t step) const { return to_seconds(moments_[step]->span.duration()); }
-  const CellSpeeds& speeds(size_t step) const { return speeds_[step]; }
+  float energy(size_t step) const { return near_[step][0]; }  ///< Its squared speed.
+
+  /// A row of `CellSpeeds` for each of these steps, less their mean.
+  cv::Mat centered_speeds(size_t first, size_t count) const;
 
   /// The step whose time is nearest.
   size_t step_at(double time) const;

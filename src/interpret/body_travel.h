@@ -7,22 +7,26 @@
 
 namespace kinlens::interpret {
 
+/// Whether the body goes on below the picture.
+inline bool is_cut_off(const cv::Rect2f& box) { return box.br().y > 0.96F; }
+
 /// Tells a body that goes somewhere from one that moves in place, also if the camera follows it.
 class BodyTravel {
  public:
   /// The steps must outlive this.
   explicit BodyTravel(const BodySteps& steps);
 
-  /// How fast it travels around that step, where 1 is the slowest walk. It is measured over whole
-  /// periods, in which rocking and jumping come to nothing.
+  /// How fast it travels around that step, where 1 is the slowest walk. It compares the means of
+  /// whole periods, in which rocking and jumping come to nothing.
   double pace(size_t step, double period) const;
 
  private:
-  static constexpr int kMeasures = 8;
-  using Sums = cv::Vec<double, kMeasures>;
+  static constexpr int kMeasures = 9;
+  using Measures = cv::Vec<double, kMeasures>;
 
   const BodySteps& steps_;
-  std::vector<Sums> sums_;  ///< Up to each step.
+  /// The changes since the first step, summed over the time up to each step's end.
+  std::vector<Measures> sums_;
 };
 
 }  // namespace kinlens::interpret

@@ -53,6 +53,8 @@ inline constexpr const char* kFacesFound = "faces_found";
 namespace bout {
 
 inline constexpr const char* kHz = "hz";
+/// Only if there were too few pictures a second to tell this higher rate from `kHz`.
+inline constexpr const char* kOrHz = "or_hz";
 inline constexpr const char* kCycles = "cycles";
 inline constexpr const char* kRegion = "region";
 

@@ -14,7 +14,7 @@ struct RhythmOptions {
   double least_seconds = 1.4;
 
   static void describe(auto& field) {
-    field("bout-score", &RhythmOptions::least_score, Between{0, 1},
+    field("bout-score", &RhythmOptions::least_score, Between{0.25, 1},
           "The least score of a bout of repetitive movement. Raise it for fewer false bouts.");
     field("bout-seconds", &RhythmOptions::least_seconds, Between{1, 600},
           "The least length of a bout of repetitive movement.");

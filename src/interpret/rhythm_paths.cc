@@ -110,6 +110,12 @@ class Search {
 
 }  // namespace
 
+double cycles_in(std::span<const Beat> beats, const BodySteps& steps) {
+  double cycles = 0;
+  for (const Beat& beat : beats) cycles += steps.seconds(beat.step) * hz_of_rate(beat.rate);
+  return cycles;
+}
+
 std::vector<std::vector<Beat>> rhythm_paths(const BodySteps& steps) {
   std::vector<std::vector<Beat>> paths;
   Search search(steps);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "interpret/body_steps.h"
@@ -13,6 +14,8 @@ struct Beat {
   uint8_t rate = 0;
   float gain = 0;  ///< Positive if it repeats the cycle before.
 };
+
+double cycles_in(std::span<const Beat> beats, const BodySteps& steps);
 
 /// The stretches in which steps repeat those one period earlier, at a rate that may drift; in
 /// order. Each begins with its second cycle, as the first repeats nothing.

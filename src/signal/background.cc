@@ -129,19 +129,30 @@ bool is_still(std::span<const FlowSample> samples) {
   return quantile(lengths, kStillShare) < kStillPixels;
 }
 
-Background background_of(std::vector<FlowSample> samples, int rows) {
-  constexpr double kMostStray = 1.5;  // Pixels. More is something that moves by itself.
-  if (is_still(samples)) return {};
-  CameraMotion camera = camera_motion(samples, kStiffness);
+/// In pixels of the fine level.
+struct Fit {
+  CameraMotion camera;
+  std::vector<FlowSample> strays;  ///< Of the corners that agree with it.
+};
+
+Fit fit_of(std::vector<FlowSample> samples) {
+  constexpr double kMostStray = 1.5;  // More is something that moves by itself.
+  if (samples.size() < kLeastCorners) return {};
+  const CameraMotion camera = is_still(samples) ? CameraMotion() : camera_motion(samples, kStiffness);
   for (FlowSample& sample : samples) sample.flow -= camera * sample.place;
   std::erase_if(samples, [](const FlowSample& sample) { return cv::norm(sample.flow) > kMostStray; });
-  const float pixel = 1.F / rows;
-  for (FlowSample& sample : samples) {
-    sample = {{sample.place[0] * pixel, sample.place[1] * pixel, 1}, sample.flow * pixel};
-  }
-  camera(0, 2) *= pixel;
-  camera(1, 2) *= pixel;
   return {camera, std::move(samples)};
+}
+
+Background background_of(Fit fit, int rows) {
+  if (fit.strays.size() < kLeastCorners || fit.camera == CameraMotion()) return {};
+  const float pixel = 1.F / rows;
+  for (FlowSample& stray : fit.strays) {
+    stray = {{stray.place[0] * pixel, stray.place[1] * pixel, 1}, stray.flow * pixel};
+  }
+  fit.camera(0, 2) *= pixel;
+  fit.camera(1, 2) *= pixel;
+  return {fit.camera, std::move(fit.strays)};
 }
 
 }  // namespace
@@ -180,19 +191,19 @@ std::optional<Background> background_between(const Pyramid& before, const Pyrami
   if (corners.size() < kLeastCorners) return Background{};
   const cv::Mat earlier = without_lighting(before[kFine]);
   const cv::Mat later = without_lighting(after[kFine]);
-  std::vector<FlowSample> samples = followed(earlier, later, corners, {});
-  if (2 * samples.size() < corners.size()) {
-    cv::absdiff(without_lighting(before[kMiddle]), without_lighting(after[kMiddle]), difference);
-    const int unlike = cv::countNonZero((difference > kUnlikeLevel) & outside);
-    const bool is_unlike = unlike > kMostUnlike * cv::countNonZero(outside);
-    if (samples.size() < kLeastCorners || !is_still(samples)) {
-      auto others = followed(earlier, later, corners, rough_shift(before, after));
-      if (others.size() > samples.size()) samples = std::move(others);
-    }
-    if (is_unlike && samples.size() < std::max(kLeastCorners, corners.size() / 5)) return {};
+  Fit fit = fit_of(followed(earlier, later, corners, {}));
+  if (2 * fit.strays.size() >= corners.size()) return background_of(std::move(fit), later.rows);
+
+  // Most corners were lost: to noise, to a fast swing, or to a cut.
+  cv::absdiff(without_lighting(before[kMiddle]), without_lighting(after[kMiddle]), difference);
+  const int unlike = cv::countNonZero((difference > kUnlikeLevel) & outside);
+  if (fit.strays.size() < kLeastCorners || fit.camera != CameraMotion()) {
+    Fit other = fit_of(followed(earlier, later, corners, rough_shift(before, after)));
+    if (other.strays.size() > fit.strays.size()) fit = std::move(other);
   }
-  if (samples.size() < kLeastCorners) return Background{};
-  return background_of(std::move(samples), later.rows);
+  const bool is_lost = fit.strays.size() < std::max(kLeastCorners, corners.size() / 4);
+  if (is_lost && unlike > kMostUnlike * cv::countNonZero(outside)) return std::nullopt;
+  return background_of(std::move(fit), later.rows);
 }
 
 }  // namespace kinlens::signal

@@ -103,14 +103,28 @@ void relight(cv::Mat& before, const cv::Mat& after) {
   for (int y = 0; y < kSide; ++y) before.row(y).convertTo(before.row(y), CV_8U, gains(y));
 }
 
+/// The variance in the calmest parts of a crop.
+float noise_in(const cv::Mat_<float>& variances, const cv::Mat& own) {
+  constexpr int kSpacing = 6;
+  constexpr double kCalmShare = 0.2;
+  std::vector<float> samples{0};
+  for (int y = kSpacing / 2; y < kSide; y += kSpacing) {
+    for (int x = kSpacing / 2; x < kSide; x += kSpacing) {
+      if (own.at<uint8_t>(y, x) != 0) samples.push_back(variances(y, x));
+    }
+  }
+  return quantile(std::move(samples), kCalmShare);
+}
+
 /// Note [Flow must explain the change]
 /// Optical flow finds some movement in noise, on a blank wall and wherever the light changes. So a
 /// pixel counts as moving only if the pictures differ around it by more than any change of
 /// brightness and contrast explains, and undoing the flow takes much of that difference away.
-cv::Mat moving_pixels(const cv::Mat& before, const cv::Mat& after, const cv::Mat& flow) {
+cv::Mat moving_pixels(const cv::Mat& before, const cv::Mat& after, const cv::Mat& flow,
+ const cv::Mat& own) {
   constexpr int kWindow = 7;
-  constexpr float kMostLeft = 0.5F;
-  constexpr float kLeastVariance = 0.7F;
+  constexpr float kMostLeft = 0.6F;
+  constexpr float kLeastVariance = 0.5F;
   constexpr float kMostGain = 1.5F;
   const auto centered = [](const cv::Mat& gray) {
     cv::Mat result;
@@ -134,7 +148,8 @@ cv::Mat moving_pixels(const cv::Mat& before, const cv::Mat& after, const cv::Mat
     gain = cv::min(cv::max(gain, 1 / kMostGain), kMostGain);
     return later_variance + gain.mul(gain.mul(variance) - 2 * covariance);
   };
-  return kMostLeft * unexplained(before) > unexplained(undone(before, flow)) + kLeastVariance;
+  const cv::Mat left = unexplained(undone(before, flow));
+  return kMostLeft * unexplained(before) > left + (kLeastVariance + noise_in(left, own));
 }
 
 std::optional<BodyFlow> body_flow(const Pyramid& before, const Pyramid& after,
@@ -172,11 +187,13 @@ std::optional<BodyFlow> body_flow(const Pyramid& before, const Pyramid& after,
   cv::Mat lengths;
   cv::magnitude(components[0], components[1], lengths);
   const double doubt = kDoubtShare * cv::norm(shift) / crop.step();
-  const cv::Mat moving = moving_pixels(earlier, later, flow) & own & (lengths > doubt);
-  const int count = cv::countNonZero(moving);
-  if (count == 0) return result;
-  const float area = kBodyArea * kPixelsInBody * kPixelsInBody;
-  result.distance = cv::mean(lengths, moving)[0] * crop.step() * std::min(1.F, count / area);
+  const cv::Mat moving = moving_pixels(earlier, later, flow, own) & own & (lengths > doubt);
+  lengths.setTo(0, ~moving);
+  const double sum = cv::sum(lengths)[0];
+  if (sum == 0) return result;
+  // At most that of what moves, weighted so that the blurred rim of its flow counts little.
+  result.distance = crop.step() * std::min(sum / (kBodyArea * kPixelsInBody * kPixelsInBody),
+                                           lengths.dot(lengths) / sum);
 
   cv::Mat kept = cv::Mat::zeros(flow.size(), flow.type());
   flow.copyTo(kept, moving);
