@@ -18,28 +18,57 @@ float squared_distance(const CellSpeeds& one, const CellSpeeds& other) {
   return cv::hal::normL2Sqr_(one.data(), other.data(), static_cast<int>(one.size()));
 }
 
+std::vector<CellSpeeds> speeds_of(std::span<const signal::BodyMoment* const> moments) {
+  std::vector<CellSpeeds> speeds(moments.size());
+  for (size_t step = 0; step < moments.size(); ++step) {
+    const auto scale = static_cast<float>(1 / to_seconds(moments[step]->span.duration()));
+    std::ranges::transform(std::span(moments[step]->flow->parts).first<signal::BodyFlow::kCellValues>(),
+                           speeds[step].begin(), [&](float part) { return part * scale; });
+  }
+  return speeds;
+}
+
+std::vector<CellSpeeds> smoothed(const std::vector<CellSpeeds>& speeds) {
+  std::vector<CellSpeeds> result(speeds.size());
+  for (size_t step = 0; step < speeds.size(); ++step) {
+    const CellSpeeds& before = speeds[step == 0 ? 0 : step - 1];
+    const CellSpeeds& after = speeds[std::min(step + 1, speeds.size() - 1)];
+    for (size_t value = 0; value < before.size(); ++value) {
+      result[step][value] = (before[value] + 2 * speeds[step][value] + after[value]) / 4;
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 double hz_of_rate(size_t rate) { return kHz[rate]; }
 
+BodySteps::Series::Series(std::vector<CellSpeeds> values) : speeds(std::move(values)), near(speeds.size()) {
+  for (size_t step = 0; step < speeds.size(); ++step) {
+    near[step][0] = squared_distance(speeds[step], {});
+    for (size_t lag = 1; lag <= std::min(step, kFitted); ++lag) {
+      near[step][lag] = squared_distance(speeds[step], speeds[step - lag]);
+    }
+  }
+}
+
+float BodySteps::Series::distance(size_t step, size_t earlier) const {
+  const size_t lag = step - earlier;
+  if (lag == 0) return 0;
+  return lag <= kFitted ? near[step][lag] : squared_distance(speeds[step], speeds[earlier]);
+}
+
 BodySteps::BodySteps(std::vector<const signal::BodyMoment*> moments)
-    : moments_(std::move(moments)), times_(size()), speeds_(size()), near_(size()) {
+    : moments_(std::move(moments)), times_(size()), sharp_(speeds_of(moments_)), smooth_(smoothed(sharp_.speeds)) {
   for (size_t step = 0; step < size(); ++step) {
     times_[step] = to_seconds(moment(step).span.begin) + seconds(step) / 2;
-    const float scale = 1 / seconds(step);
-    std::transform(moment(step).flow->parts.begin(),
-                   moment(step).flow->parts.begin() + signal::BodyFlow::kCellValues,
-                   speeds_[step].begin(), [&](float part) { return part * scale; });
-    near_[step][0] = squared_distance(speeds_[step], {});
-    for (size_t lag = 1; lag <= std::min(step, kFitted); ++lag) {
-      near_[step][lag] = squared_distance(speeds_[step], speeds_[step - lag]);
-    }
   }
 }
 
 cv::Mat BodySteps::centered_speeds(size_t first, size_t count) const {
   cv::Mat speeds(static_cast<int>(count), signal::BodyFlow::kCellValues, CV_32F);
-  std::copy_n(&speeds_[first], count, speeds.ptr<CellSpeeds>());
+  std::copy_n(&sharp_.speeds[first], count, speeds.ptr<CellSpeeds>());
   cv::Mat mean;
   cv::reduce(speeds, mean, 0, cv::REDUCE_AVG);
   speeds -= cv::repeat(mean, speeds.rows, 1);
@@ -50,12 +79,6 @@ size_t BodySteps::step_at(double time) const {
   const size_t after = std::ranges::lower_bound(times_, time) - times_.begin();
   if (after == 0) return 0;
   return after == size() || time - times_[after - 1] < times_[after] - time ? after - 1 : after;
-}
-
-float BodySteps::distance(size_t step, size_t other) const {
-  const size_t lag = step - other;
-  if (lag == 0) return 0;
-  return lag <= kFitted ? near_[step][lag] : squared_distance(speeds_[step], speeds_[other]);
 }
 
 /// Note [Fast rhythms are fitted]
@@ -85,7 +108,7 @@ Recurrence BodySteps::from_wave(size_t step, size_t rate) const {
   const cv::Vec2f continued = normal.solve(waves[0], cv::DECOMP_LU);
 
   const auto product = [&](size_t lag, size_t longer) {
-    return (near_[step - lag][0] + near_[step - longer][0] - distance(step - lag, step - longer)) / 2;
+    return (energy(step - lag) + energy(step - longer) - sharp_.distance(step - lag, step - longer)) / 2;
   };
   std::array<float, kFitted + 1> weights{};
   float shared = 0;
@@ -94,53 +117,63 @@ Recurrence BodySteps::from_wave(size_t step, size_t rate) const {
   for (size_t lag = 1; lag <= kFitted; ++lag) {
     weights[lag] = continued.dot(waves[lag]);
     shared += weights[lag] * product(0, lag);
-    expected += weights[lag] * weights[lag] * near_[step - lag][0];
+    expected += weights[lag] * weights[lag] * energy(step - lag);
     for (size_t shorter = 1; shorter < lag; ++shorter) {
       expected += 2 * weights[lag] * weights[shorter] * product(shorter, lag);
     }
-    chance += near_[step][lag] / (kFitted + 1);
+    chance += sharp_.near[step][lag] / (kFitted + 1);
   }
-  const float energy = near_[step][0] + expected;
-  return {std::max(0.F, energy - 2 * shared), std::min(chance, energy), energy};
+  const float both = energy(step) + expected;
+  return {std::max(0.F, both - 2 * shared), std::min(chance, both), both};
 }
 
-std::array<Recurrence, kRates> BodySteps::recurrences(size_t step) const {
-  std::array<Recurrence, kRates> result{};
-  if (step == 0) return result;
-  const size_t recent = std::min(step, 2 * kFitted);
-  const double spacing = (times_[step] - times_[step - recent]) / recent;
-
-  // Fitting is costly, and in vain for three steps that differ far less than a fast wave's do.
-  constexpr float kLeastChange = 0.3F;
-  const float both = energy(step) + energy(step - 1);
-  const bool may_be_fast = near_[step][1] + near_[step - 1][1] > kLeastChange * both;
-  const Recurrence unlike{both, both, both};
-
+void BodySteps::from_lines(const Series& series, size_t step, size_t least_rate, std::span<Recurrence> slower) const {
   // The steps `lag - 1` and `lag` back lie on both sides of one period back.
   size_t lag = 0;
   float nearer = 0;
   float farther = 0;
   float sum = 0;
-  for (size_t rate = kRates; rate-- > 0;) {
-    const double period = 1 / kHz[rate];
-    if (period < kLeastStepsInCycle * spacing) continue;
-    if (period < kStepsForLine * spacing) {
-      if (step >= kFitted) result[rate] = may_be_fast ? from_wave(step, rate) : unlike;
-      continue;
-    }
-    while (times_[step] - times_[step - lag] < period) {
-      if (++lag > step) return result;
+  for (size_t rate = slower.size(); rate-- > least_rate;) {
+    const double time = times_[step] - 1 / kHz[rate];
+    while (times_[step - lag] > time) {
+      if (++lag > step) return;
       nearer = farther;
-      farther = distance(step, step - lag);
+      farther = series.distance(step, step - lag);
       sum += farther;
     }
     const size_t later = step - lag + 1;
-    const auto share = static_cast<float>((times_[later] - (times_[step] - period)) /
-                                          (times_[later] - times_[later - 1]));
-    const float bend = share * (1 - share) * near_[later][1];
-    const float earlier_energy = near_[later][0] + share * (near_[later - 1][0] - near_[later][0]);
-    result[rate] = {std::max(0.F, nearer + share * (farther - nearer) - bend), sum / lag,
-                    near_[step][0] + earlier_energy - bend};
+    const auto share = static_cast<float>((times_[later] - time) / (times_[later] - times_[later - 1]));
+    // The squared distance from a point on a line follows from those from its two ends.
+    const auto between = [&](float one, float other) {
+      return std::max(0.F, one + share * (other - one - (1 - share) * series.near[later][1]));
+    };
+    slower[rate] = {between(nearer, farther), sum / lag,
+                    series.near[step][0] + between(series.near[later][0], series.near[later - 1][0])};
+  }
+}
+
+std::array<Recurrence, kRates> BodySteps::recurrences(size_t step) const {
+  constexpr double kStepsForSmoothing = 11;
+  constexpr float kLeastChange = 0.3F;
+  std::array<Recurrence, kRates> result{};
+  if (step == 0) return result;
+  const size_t recent = std::min(step, 2 * kFitted);
+  const double spacing = (times_[step] - times_[step - recent]) / recent;
+  const auto rates_with = [&](double steps_in_cycle) -> size_t {
+    return std::ranges::upper_bound(kHz, 1 / (steps_in_cycle * spacing)) - kHz.begin();
+  };
+  const size_t smooth = rates_with(kStepsForSmoothing);
+  const size_t lines = rates_with(kStepsForLine);
+  from_lines(smooth_, step, 0, std::span(result).first(smooth));
+  from_lines(sharp_, step, smooth, std::span(result).first(lines));
+  if (step < kFitted) return result;
+
+  // Fitting is costly, and in vain for three steps that differ far less than a fast wave's do.
+  const float both = energy(step) + energy(step - 1);
+  const bool may_be_fast = sharp_.near[step][1] + sharp_.near[step - 1][1] > kLeastChange * both;
+  const size_t shown = rates_with(kLeastStepsInCycle);
+  for (size_t rate = lines; rate < shown; ++rate) {
+    result[rate] = may_be_fast ? from_wave(step, rate) : Recurrence{both, both, both};
   }
   return result;
 }

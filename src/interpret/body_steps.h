@@ -38,7 +38,7 @@ class BodySteps {
   const signal::BodyMoment& moment(size_t step) const { return *moments_[step]; }
   double time(size_t step) const { return times_[step]; }  ///< Of its middle, in seconds.
   float seconds(size_t step) const { return to_seconds(moments_[step]->span.duration()); }
-  float energy(size_t step) const { return near_[step][0]; }  ///< Its squared speed.
+  float energy(size_t step) const { return sharp_.near[step][0]; }  ///< Its squared speed.
 
   /// A row of `CellSpeeds` for each of these steps, less their mean.
   cv::Mat centered_speeds(size_t first, size_t count) const;
@@ -53,14 +53,23 @@ class BodySteps {
   /// A fast wave is fitted to this many steps.
   static constexpr size_t kFitted = 4;
 
-  float distance(size_t step, size_t other) const;
+  struct Series {
+    explicit Series(std::vector<CellSpeeds> values);
+    float distance(size_t step, size_t earlier) const;
+
+    std::vector<CellSpeeds> speeds;
+    /// A step's squared speed, then its squared differences from the steps just before.
+    std::vector<std::array<float, kFitted + 1>> near;
+  };
+
   Recurrence from_wave(size_t step, size_t rate) const;
+  /// Fills `slower`, which holds the rates from the slowest on, down to `least_rate`.
+  void from_lines(const Series& series, size_t step, size_t least_rate, std::span<Recurrence> slower) const;
 
   std::vector<const signal::BodyMoment*> moments_;
   std::vector<double> times_;
-  std::vector<CellSpeeds> speeds_;
-  /// A step's squared speed, then its squared differences from the steps just before.
-  std::vector<std::array<float, kFitted + 1>> near_;
+  Series sharp_;
+  Series smooth_;  ///< For slow rates, whose likeness the flow's errors would spoil.
 };
 
 }  // namespace kinlens::interpret

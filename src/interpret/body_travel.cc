@@ -97,7 +97,7 @@ double BodyTravel::pace(size_t step, double period) const {
   // Raised arms make a box taller too, but leave the feet where they are.
   const double nearer = agreed(taller, 2 * (rate[kFeet] - zoom / 2));
   const double followed = agreed(taller, -zoom);
-  const double closer = is_cut_off(steps_.moment(step).box)
+  const double closer = signal::is_cut_off(steps_.moment(step).box)
                             ? agreed(rate[kWider] - zoom, kFlowGain * rate[kFlowGrowth])
                             : 0;
   const double doubt = kDoubtOfBounce * std::max(0.0, rate[kBounce] - kWalkersBounce);

@@ -7,9 +7,6 @@
 
 namespace kinlens::interpret {
 
-/// Whether the body goes on below the picture.
-inline bool is_cut_off(const cv::Rect2f& box) { return box.br().y > 0.96F; }
-
 /// Tells a body that goes somewhere from one that moves in place, also if the camera follows it.
 class BodyTravel {
  public:

@@ -6,8 +6,6 @@
 #include <numbers>
 #include <utility>
 
-#include "interpret/body_travel.h"
-
 namespace kinlens::interpret {
 namespace {
 
@@ -25,14 +23,17 @@ std::pair<size_t, size_t> without_rest(const BodySteps& steps, size_t first, siz
 }
 
 /// Whether the body only mirrors the camera, as one does that is nearer than the background by
-/// which the picture was steadied. It then moves less than the camera does.
-bool is_parallax(const BodySteps& steps, size_t first, const cv::Mat& speeds) {
-  constexpr double kMostGain = 0.6;
+/// which the picture was steadied. It then moves less than the camera does. In a close-up before a
+/// blank wall the camera is unknown, and only what moves much more than the body's base is its own.
+bool mirrors_camera(const BodySteps& steps, size_t first, const cv::Mat& speeds) {
+  constexpr float kOfCamera = 0.6F;
+  constexpr float kOfBase = 1.5F;
   constexpr double kMostMirrored = 0.5;
   cv::Mat_<cv::Vec2f> shifts(speeds.rows, 1);
   for (int row = 0; row < speeds.rows; ++row) {
     const signal::BodyMoment& moment = steps.moment(first + row);
-    shifts(row) = moment.camera / (steps.seconds(first + row) * signal::body_size(moment.box));
+    const cv::Vec2f base(&moment.flow->parts[BodyFlow::kBase]);
+    shifts(row) = (kOfCamera * moment.camera / signal::body_size(moment.box) + kOfBase * base) / steps.seconds(first + row);
   }
   const cv::Mat camera = cv::Mat(shifts - cv::mean(shifts)).reshape(1);
   const double shake = camera.dot(camera);
@@ -43,7 +44,7 @@ bool is_parallax(const BodySteps& steps, size_t first, const cv::Mat& speeds) {
   cv::Mat squares;
   cv::reduce(mirrored, squares, 0, cv::REDUCE_SUM2);
   return cv::sum(squares)[0] > kMostMirrored * speeds.dot(speeds) &&
-         cv::norm(squares, cv::NORM_INF) < kMostGain * kMostGain * shake;
+         cv::norm(squares, cv::NORM_INF) < shake;
 }
 
 /// In how many independent ways the body moves: 1 if it only goes back and forth as a whole.
@@ -62,6 +63,7 @@ double dimensions_of(const BodySteps& steps, std::span<const Beat> beats) {
 }  // namespace
 
 std::optional<MovementBout> MovementBout::of(const BodySteps& steps, std::span<const Beat> beats) {
+  constexpr double kSlowest = 0.46;
   // Flow that keeps its direction is that of spinning, which is slow and goes on for some turns.
   // Else it is a walk, or any steady movement in a video that repeats some of its frames.
   constexpr double kLeastSwingShare = 0.45;
@@ -70,7 +72,7 @@ std::optional<MovementBout> MovementBout::of(const BodySteps& steps, std::span<c
 
   MovementBout bout;
   bout.rate_ = rate_of(steps, beats);
-  if (bout.rate_.chance <= 0) return std::nullopt;
+  if (bout.rate_.chance <= 0 || bout.hz() < kSlowest) return std::nullopt;
   const double period = 1 / std::min(bout.hz(), hz_of_rate(beats.front().rate));
   const auto [first, last] =
       without_rest(steps, steps.step_at(steps.time(beats.front().step) - period), beats.back().step);
@@ -78,14 +80,14 @@ std::optional<MovementBout> MovementBout::of(const BodySteps& steps, std::span<c
   bout.span_ = {steps.moment(first).span.begin, steps.moment(last).span.end};
 
   const cv::Mat speeds = steps.centered_speeds(first, count);
-  if (is_parallax(steps, first, speeds)) return std::nullopt;
+  if (mirrors_camera(steps, first, speeds)) return std::nullopt;
   Sums& sums = bout.sums_;
   const double step_seconds = bout.rate_.seconds / count;
   double energy = 0;
   for (size_t step = first; step < first + count; ++step) {
     energy += steps.energy(step);
     const cv::Rect2f& box = steps.moment(step).box;
-    if (is_cut_off(box) && box.width > 0.5F * box.height) {
+    if (signal::is_cut_off(box) && box.width > 0.5F * box.height) {
       sums.close += step_seconds;
     } else if (box.width > 1.3F * box.height) {
       sums.lying += step_seconds;

@@ -103,7 +103,7 @@ RhythmRate rate_of(const BodySteps& steps, std::span<const Beat> beats) {
   const Runs runs = sampled_runs(beats);
   const auto means = mean_recurrences(steps, runs);
   const auto error_at = [&](size_t which) {
-    const bool is_known = means[which].chance > means[kOwn].chance / 2;
+    const bool is_known = means[which].chance > means[kOwn].chance / 3;
     return is_known ? means[which].error / means[which].chance : 2.0;
   };
   const auto is_fast = [&](double multiple) { return steps_in_cycle < kStepsForLine * multiple; };

@@ -58,6 +58,14 @@ cv::Mat outside_of(std::span<const cv::Rect2f> people, cv::Size size) {
   return outside;
 }
 
+bool has_edges(const cv::Mat& middle, const cv::Mat& outside) {
+  constexpr double kEdgeLevel = 12;
+  constexpr int kLeastPixels = 20;
+  cv::Mat edges;
+  cv::morphologyEx(middle, edges, cv::MORPH_GRADIENT, cv::Mat());
+  return cv::countNonZero((edges > kEdgeLevel) & outside) >= kLeastPixels;
+}
+
 /// The best corner in each tile, in pixels of the fine level.
 std::vector<cv::Point2f> corners_of(const cv::Mat& middle, const cv::Mat& outside) {
   constexpr int kEdge = 3;
@@ -145,7 +153,8 @@ Fit fit_of(std::vector<FlowSample> samples) {
 }
 
 Background background_of(Fit fit, int rows) {
-  if (fit.strays.size() < kLeastCorners || fit.camera == CameraMotion()) return {};
+  if (fit.strays.size() < kLeastCorners) return {.is_blank = true};
+  if (fit.camera == CameraMotion()) return {};
   const float pixel = 1.F / rows;
   for (FlowSample& stray : fit.strays) {
     stray = {{stray.place[0] * pixel, stray.place[1] * pixel, 1}, stray.flow * pixel};
@@ -185,10 +194,13 @@ std::optional<Background> background_between(const Pyramid& before, const Pyrami
   const cv::Mat outside = outside_of(people, after[kMiddle].size());
   cv::Mat difference;
   cv::absdiff(before[kMiddle], after[kMiddle], difference);
-  if (!cv::hasNonZero((difference > kNoiseLevel) & outside)) return Background{};
+  const cv::Mat changed = difference > kNoiseLevel;
+  if (!cv::hasNonZero(changed & outside)) {
+    return Background{.is_blank = cv::hasNonZero(changed) && !has_edges(after[kMiddle], outside)};
+  }
 
   const std::vector<cv::Point2f> corners = corners_of(before[kMiddle], outside);
-  if (corners.size() < kLeastCorners) return Background{};
+  if (corners.size() < kLeastCorners) return Background{.is_blank = true};
   const cv::Mat earlier = without_lighting(before[kFine]);
   const cv::Mat later = without_lighting(after[kFine]);
   Fit fit = fit_of(followed(earlier, later, corners, {}));

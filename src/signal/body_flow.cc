@@ -195,6 +195,12 @@ std::optional<BodyFlow> body_flow(const Pyramid& before, const Pyramid& after,
   result.distance = crop.step() * std::min(sum / (kBodyArea * kPixelsInBody * kPixelsInBody),
                                            lengths.dot(lengths) / sum);
 
+  if (background.is_blank && is_cut_off(box)) {
+    const cv::Rect base = inside & (inside + cv::Point(0, 2 * inside.height / 3));
+    const cv::Scalar mean = cv::mean(flow(base), moving(base)) / -kPixelsInBody;
+    std::copy_n(mean.val, 2, &result.parts[BodyFlow::kBase]);
+  }
+
   cv::Mat kept = cv::Mat::zeros(flow.size(), flow.type());
   flow.copyTo(kept, moving);
   // Cells overlap, so that a box that is a little off changes them only a little.

@@ -16,6 +16,9 @@ namespace kinlens::signal {
 /// The length that a body's movement is compared with: its height, unless it lies.
 inline float body_size(const cv::Rect2f& box) { return std::max(box.height, 0.8F * box.width); }
 
+/// Whether the body goes on below the picture.
+inline bool is_cut_off(const cv::Rect2f& box) { return box.br().y > 0.94F; }
+
 /// How one body moved between two pictures, apart from the camera.
 struct BodyFlow {
   /// A square of `kSpan` body sizes around the box, with room for the arms, is cut into cells.
@@ -24,7 +27,10 @@ struct BodyFlow {
   /// `parts` begins with each cell's mean flow in body sizes: right, then down; row by row.
   static constexpr size_t kCellValues = size_t{2} * kCellsAcross * kCellsAcross;
   static constexpr size_t kZoom = kCellValues;  ///< The share by which the background grew.
-  static constexpr size_t kValues = kZoom + 1;
+  /// Before a blank wall, two values for the flow where the body leaves the picture at the bottom.
+  /// That may well be the camera's.
+  static constexpr size_t kBase = kZoom + 1;
+  static constexpr size_t kValues = kBase + 2;
 
   float distance = 0;                  ///< The mean over the body.
   std::array<float, kValues> parts{};  ///< Where and which way. It survives fp16.
