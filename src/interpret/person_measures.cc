@@ -34,23 +34,22 @@ std::vector<Interval> spans_of(Group group, Events events) {
   return spans;
 }
 
-/// An attribute summed over the appearances that have it, and how long those last.
-struct Sum {
-  Value value;
-  double seconds = 0;
-};
-
-Sum sum_of(Group group, const char* attribute) {
-  Sum sum;
+/// Over the appearances that have the attribute. Empty if none does.
+Value sum_of(Group group, const char* attribute) {
+  Value sum;
   for (const SeenPerson* person : group) {
     for (const Event* event : person->appearances) {
-      const Value value = number_in(*event, attribute);
-      if (!value) continue;
-      sum.value = sum.value.value_or(0) + *value;
-      sum.seconds += to_seconds(event->span.duration());
+      if (const Value value = number_in(*event, attribute)) sum = sum.value_or(0) + *value;
     }
   }
   return sum;
+}
+
+/// Time that two of them share counts twice, as it does in their sums.
+double seconds_of_each(Group group) {
+  Time total{};
+  for (const SeenPerson* person : group) total += person->in_view();
+  return to_seconds(total);
 }
 
 struct Bouts {
@@ -59,7 +58,7 @@ struct Bouts {
 
 /// Without any measured movement, finding no bout says nothing.
 Bouts bouts_of(Group group, const Basis& basis) {
-  if (!basis.has_bouts || !(sum_of(group, appearance::kMeasuredSeconds).value > 0)) return {};
+  if (!basis.has_bouts || !(sum_of(group, appearance::kMeasuredSeconds) > 0)) return {};
   Bouts bouts{0, 0};
   std::vector<double> hz;
   for (const SeenPerson* const& person : group) {
@@ -75,13 +74,12 @@ Bouts bouts_of(Group group, const Basis& basis) {
 
 std::vector<Measure> measures_from(Group group, const Basis& basis) {
   using namespace appearance;
-  const auto total = [&](const char* attribute) { return sum_of(group, attribute).value; };
+  const auto total = [&](const char* attribute) { return sum_of(group, attribute); };
   const Value in_view =
       group.empty() ? Value() : to_seconds(covered(spans_of(group, &SeenPerson::appearances)));
   const Value measured = total(kMeasuredSeconds);
   const Value traveled = measured > 0 ? total(kTraveled) : std::nullopt;
   const Value placed = total(kPlacedSeconds);
-  const Sum near = sum_of(group, kNearSeconds);
   const Bouts bouts = bouts_of(group, basis);
   return {
       {"in_view_seconds", "In view", "seconds", "The time in which the person is in the picture.",
@@ -111,7 +109,7 @@ std::vector<Measure> measures_from(Group group, const Basis& basis) {
        share(total(kAwaySeconds), placed)},
       {"near_share", "Near another", "share",
        "The share of their time in view within one body height of someone else in view.",
-       share(near.value, near.seconds)},
+       share(total(kNearSeconds).value_or(0), seconds_of_each(group))},
       {"to_nearest_heights", "To the nearest", "heights",
        "The mean distance to the nearest other, in body heights, while another is in view.",
        ratio(total(kNearestSum), total(kCompanySeconds))},

@@ -25,7 +25,7 @@ Values values_of(const std::vector<Measure>& measures) {
 Timeline visit() {
   const Attributes alone{{"measured_seconds", "60"}, {"movement_heights", "6"},
                          {"traveled_heights", "1"},  {"placed_seconds", "0"},
-                         {"away_seconds", "0"},      {"near_seconds", "0"}};
+                         {"away_seconds", "0"}};
   const Attributes together{{"measured_seconds", "60"}, {"movement_heights", "54"},
                             {"traveled_heights", "9"},  {"placed_seconds", "40"},
                             {"away_seconds", "10"},     {"company_seconds", "60"},

@@ -57,7 +57,7 @@ void add_child(const PeopleMeasures& people, Row& row) {
   for (const auto& [person, measures] : people.people) {
     if (person.role != kChild) continue;
     names.emplace_back(person.who);
-    child = person;
+    if (person.in_view() > child.in_view()) child = person;
   }
   row.add("child_person", fmt::to_string(fmt::join(names, " ")));
   row.add("child_person_from", child.role_from);
