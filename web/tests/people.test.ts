@@ -135,7 +135,7 @@ describeInBrowser("people", () => {
     const page = await openReport(crowdReport());
     expect(await page.locator(".lane-title", { hasText: "person-" }).count()).toBe(6);
     expect(await texts(page, ".lane-caption")).toContain("194 people");
-    expect(await page.locator(".people tbody tr").count()).toBe(12);
+    expect(await page.locator(".people tbody tr").count()).toBe(8);
     await page.getByRole("button", { name: "Show all 200" }).click();
     expect(await page.locator(".people tbody tr").count()).toBe(200);
   });

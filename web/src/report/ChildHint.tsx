@@ -2,14 +2,14 @@ import type { JSX } from "preact";
 import { isChild, type Person } from "../model/people.ts";
 import type { PersonMeasures } from "./data.ts";
 
-interface ChildHintProps {
+interface VerdictProps {
   /** At least one, in the order of `peopleOf`. */
   people: readonly Person[];
   rows: ReadonlyMap<string, PersonMeasures>;
-  command: string;
 }
 
-function Verdict({ people, rows }: ChildHintProps): JSX.Element {
+/** Says who the child is, and on whose word. */
+export function ChildVerdict({ people, rows }: VerdictProps): JSX.Element {
   const children = people.filter(isChild);
   const names = <bdi>{new Intl.ListFormat("en").format(children.map(({ who }) => who))}</bdi>;
   const [first] = people;
@@ -39,26 +39,19 @@ function Verdict({ people, rows }: ChildHintProps): JSX.Element {
   );
 }
 
-/** Says who the child is and on whose word, with the command that sets it. */
-export function ChildHint(props: ChildHintProps): JSX.Element {
-  const { people, command } = props;
-  const example = people[0]?.who ?? "";
+/** The command that sets the child. It can only name someone by their number. */
+export function ChildCommand(props: { command: string; example: string }): JSX.Element | null {
+  const { command, example } = props;
+  if (!command || !/^person-\d+$/.test(example)) return null;
   return (
-    <>
-      <p class="child-verdict">
-        <Verdict {...props} />
+    <div class="naming">
+      <p>
+        <strong>To say who the child is,</strong> run this with their number, from the folder in
+        which you ran the analysis. It takes a moment; then reload this page.
       </p>
-      {command && /^person-\d+$/.test(example) && (
-        <div class="naming">
-          <p>
-            To say who the child is, run this with their number, from the folder in which you ran
-            the analysis. It takes a moment; then reload this page.
-          </p>
-          <pre>
-            <code>{`${command} --child ${example}`}</code>
-          </pre>
-        </div>
-      )}
-    </>
+      <pre>
+        <code>{`${command} --child ${example}`}</code>
+      </pre>
+    </div>
   );
 }

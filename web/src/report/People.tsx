@@ -8,13 +8,12 @@ import type { Playback } from "../player/playback.ts";
 import { appearance } from "../ui/appearance.ts";
 import { Icon } from "../ui/Icon.tsx";
 import { useSelection } from "../ui/store.ts";
-import { ChildHint } from "./ChildHint.tsx";
+import { ChildCommand, ChildVerdict } from "./ChildHint.tsx";
 import { measureText, type Measure, type PeopleData, type PersonMeasures } from "./data.ts";
 import { Meanings, NoValue } from "./MeasureTable.tsx";
 import "./people.css";
 
-/** As many as have a picture. */
-const FIRST_ROWS = 12;
+const FIRST_ROWS = 8;
 
 /** A measure that is written under another, and not in a column of its own. */
 const UNDER = new Map([
@@ -98,10 +97,7 @@ export function People({ data, people, timeline, playback }: PeopleProps): JSX.E
     <section class="card speakers people">
       <div class="card-head">
         <h2 id="people-title">People</h2>
-        <p class="quiet">
-          Lengths are in body heights. People are not linked to voices, and someone who returns may
-          get a new number.
-        </p>
+        <p class="child-verdict"><ChildVerdict people={people} rows={byName} /></p>
       </div>
       <div class="speakers-table" role="region" aria-labelledby="people-title" tabIndex={0}>
         <table>
@@ -150,13 +146,14 @@ export function People({ data, people, timeline, playback }: PeopleProps): JSX.E
         )}
         {rows.length < people.length &&
           `These are ${rows.length} of ${people.length}; people.csv has them all. `}
-        A dash means not measured, or not applicable; it is not zero.
+        Heights are the person's own. A dash means not measured, or not applicable; it is not zero.
       </p>
       <Meanings measures={data.measures} open={printing} />
       <div class="people-foot">
         <PlaceMap people={people} recording={timeline.recording} room={data.room} />
         <div class="people-notes">
-          <ChildHint people={people} rows={byName} command={data.command} />
+          <p>People are numbered as they first appear, and someone who returns may get a new number. They are not linked to the voices. A picture leads to that person in the video.</p>
+<ChildCommand command={data.command} example={people[0]?.who ?? ""} />
           {lacksFaces && (
             <p class="naming faces-note">
               <strong>Faces were not looked for,</strong> because the face model is missing. Get it

@@ -18,6 +18,8 @@ const MAX_SEPARATE_POINTS = 400;
 /** The start of a caption says little, so a narrower bar shows only what kind of sound it is. */
 const MIN_CAPTION_PIXELS = 200;
 
+type Ink = Tone | "text";
+
 export function eventLaneHeight(content: EventContent): number {
   return content.rows.length * ROW_PIXELS + 2 * LANE_MARGIN;
 }
@@ -39,7 +41,7 @@ function addCoverage(coverage: Float32Array, box: Box): void {
   }
 }
 
-function drawCoverage(surface: Surface, coverage: Float32Array, band: Band, tone: Tone): void {
+function drawCoverage(surface: Surface, coverage: Float32Array, band: Band, tone: Ink): void {
   const { context } = surface;
   context.fillStyle = surface.color(tone);
   coverage.forEach((share, x) => {
@@ -56,7 +58,7 @@ export function drawDensity(
   view: Interval,
   events: readonly Interval[],
   band: Band,
-  tone: Tone,
+  tone: Ink,
 ): void {
   const coverage = new Float32Array(surface.width);
   for (const event of events) addCoverage(coverage, boxOf(surface, view, event, band));

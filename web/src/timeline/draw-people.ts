@@ -2,6 +2,7 @@ import { boutRate } from "../model/people.ts";
 import type { Interval } from "../model/timeline.ts";
 import type { Tone } from "../model/voices.ts";
 import type { Surface } from "./Canvas.tsx";
+import { drawDensity } from "./draw-events.ts";
 import { drawColumns } from "./draw-series.ts";
 import { boxOf, type Band } from "./draw-shapes.ts";
 import type { CountContent, PersonContent } from "./lanes.ts";
@@ -14,6 +15,8 @@ const MARGIN = 3;
 const BOUT_BAND: Band = { y: MARGIN, height: 15 };
 /** A bout is what a reader looks for, so it stays visible at any zoom. */
 const MIN_BOUT_PIXELS = 3;
+/** Past this share of the lane, widened bouts would look like far more time than they are. */
+const MAX_WIDENED_SHARE = 0.15;
 const TEXT_PADDING = 4;
 
 /** Writes `text` in the middle of a stretch of pixels, if all of it fits. */
@@ -59,7 +62,12 @@ export function drawPerson(
   if (content.movement) {
     drawColumns(surface, columnsOf(content.movement, view, width, 1), content.scale, tone);
   }
-  for (const bout of content.bouts.touching(view.start, view.end)) {
+  const bouts = content.bouts.touching(view.start, view.end);
+  if (bouts.length * MIN_BOUT_PIXELS > MAX_WIDENED_SHARE * width) {
+    drawDensity(surface, view, bouts, BOUT_BAND, "text");
+    return;
+  }
+  for (const bout of bouts) {
     const box = boxOf(surface, view, bout, BOUT_BAND);
     context.fillStyle = color("text");
     context.beginPath();
