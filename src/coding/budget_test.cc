@@ -57,7 +57,7 @@ TEST(Budget, AnEmptyRoomHidesOnlyTheBodysMovementAlsoInAnExport) {
   const test::TemporaryFolder folder;
   for (const char* extension : {"json", "eaf", "TextGrid", "boris", "csv"}) {
     const Path file = folder / fmt::format("codes.{}", extension);
-    const std::array session{exchange::Coded{"codes", timeline}};
+    std::array session{exchange::Coded{"codes", timeline}};
     exchange::Notes notes;
     write_file(file, exchange::find_format(extension)->bytes_for(file, session, notes));
     const Timeline back = exchange::read_coded(file, notes).at(0).timeline;
