@@ -55,7 +55,7 @@ TEST(Budget, AnEmptyRoomHidesOnlyTheBodysMovementAlsoInAnExport) {
       test::session(60, {track("people"), track("repetitive-movement"), track("scene"),
                          track("play"), tier("unobserved", {nobody, mute})});
   const test::TemporaryFolder folder;
-  for (const char* extension : {"json", "eaf", "TextGrid", "boris", "csv"}) {
+  for (const char* extension : {"json", "eaf", "TextGrid", "boris", "opf", "csv"}) {
     const Path file = folder / fmt::format("codes.{}", extension);
     std::array session{exchange::Coded{"codes", timeline}};
     exchange::Notes notes;

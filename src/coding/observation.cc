@@ -18,6 +18,12 @@ Interval extent_of(const Source& source) {
   return extent;
 }
 
+/// In BORIS, an event's text is its comment.
+bool shows_nobody(const Event& gap) {
+  const auto comment = gap.attributes.find("comment");
+  return (comment == gap.attributes.end() ? gap.text : comment->second) == kNobodyInView;
+}
+
 void append(std::vector<Interval>& to, const std::vector<Interval>& more) {
   to.insert(to.end(), more.begin(), more.end());
 }
@@ -45,10 +51,10 @@ Observation::Observation(std::span<const Source> sources, Period period,
     const Interval own = extent_of(source);
     extent = {std::min(extent.begin, own.begin), std::max(extent.end, own.end)};
     for (const Event& gap : source.unobserved) {
-      (gap.text == kNobodyInView ? bodiless
-       : gap.label == "sound"    ? unheard
-       : gap.label == "picture"  ? unseen
-                                 : always)
+      (shows_nobody(gap)        ? bodiless
+       : gap.label == "sound"   ? unheard
+       : gap.label == "picture" ? unseen
+                                : always)
           .push_back(gap.span);
     }
   }

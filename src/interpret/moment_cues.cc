@@ -56,9 +56,9 @@ constexpr double kUsualShare = 0.75;
 
 constexpr double kBurstWeight = 1.3;
 constexpr Ramp kBurstFactor{3, 10, 0.5};
-/// In body heights a second. A child who sits still has no burst by shifting on the chair.
-constexpr Ramp kBurstSpeed{0.5, 1.5, 0.7};
-constexpr Time kShortestBurst = 1s;
+/// In body heights a second. Walking in or out gives up to about 0.7, and is no burst.
+constexpr Ramp kBurstSpeed{0.8, 2, 0.7};
+constexpr Time kShortestBurst = 1500ms;
 constexpr Time kLeastUsualMovement = 10s;
 
 constexpr double kOutOfViewWeight = 1.2;
@@ -129,8 +129,9 @@ void add_bursts(const SeenPerson& child, const Timeline& timeline, std::vector<C
     const double factor = usual > 0 ? speed / usual : kBurstFactor.high;
     cues.push_back({CueKind::kBurst, span,
                     fmt::format("A burst of movement for {}: {:.1f} body heights a second, where "
-                                "{:.2f} is usual.",
-                                length_text(span.duration()), speed, usual),
+                                "{} is usual.",
+                                length_text(span.duration()), speed,
+                                usual < 0.01 ? "under 0.01" : fmt::format("{:.2f}", usual)),
                     child.who, kChild,
                     kBurstWeight + kBurstSpeed.at(speed) + kBurstFactor.at(factor)});
   }

@@ -22,7 +22,8 @@ class MomentsTest : public testing::Test {
     add("speech", {.span = {1s, 3s}, .label = "adult", .who = "Mother"});
     add("speech", {.span = {4s, 6s}, .label = "child", .who = "voice-2"});
     for (const char* name : {"loudness", "movement/person-1", "movement/person-2"})
-      timeline.put({.name = name, .series = Series{500ms, "", {1200, 0.1F}}});
+      timeline.put(
+          {.name = name, .series = Series{500ms, "", std::vector(1200, std::optional(0.1F))}});
     set("loudness", {0s, 600s}, -65);
     set("loudness", {1s, 6s}, -28);
   }
@@ -72,7 +73,7 @@ TEST_F(MomentsTest, WhatIsOrdinaryIsNotListed) {
   take(40s, "repeat", "voice-2");
   add("vocalization", {.span = {60s, 61s}, .who = "voice-2", .attributes = {{"pitch_hz", "300"}}});
   set("loudness", {80s, 82s}, -20);
-  set("movement/person-2", {100s, 105s}, 0.4F);
+  set("movement/person-2", {100s, 105s}, 0.7F);
   set("movement/person-1", {120s, 125s}, 3);
   EXPECT_THAT(listed(), IsEmpty());
   EXPECT_EQ(moments_of({}).found, 0);

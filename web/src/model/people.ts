@@ -64,6 +64,12 @@ export function personRole({ role, guessed }: Pick<Person, "role" | "guessed">):
   return guessed && role !== "unknown" ? `${role} (a guess)` : roleText(role);
 }
 
+/** "person-2 · child?" while that is a guess. Others go by their name alone. */
+export function personTitle(person: Person): string {
+  if (!isChild(person)) return person.who;
+  return `${person.who} · ${person.guessed ? "child?" : "child"}`;
+}
+
 /** "2.3 Hz", or nothing if the bout has no frequency. */
 export function boutRate({ attributes }: TimelineEvent): string {
   const hz = Number(attributes?.hz);

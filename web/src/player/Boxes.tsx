@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { EventIndex, SEEK_TOLERANCE } from "../model/event-index.ts";
-import { boutRate, boxAt, isChild, type Person } from "../model/people.ts";
+import { boutRate, boxAt, isChild, personTitle, type Person } from "../model/people.ts";
 import type { Place, TimelineEvent } from "../model/timeline.ts";
 import { Icon } from "../ui/Icon.tsx";
 import { useStore } from "../ui/store.ts";
@@ -53,16 +53,15 @@ function PersonBox(props: { person: Person; box: Place; bout?: TimelineEvent }):
   const [left, top, width, height] = [box.x, box.y, box.width, box.height].map(percent);
   return (
     <div class={classes.filter(Boolean).join(" ")} style={{ left, top, width, height }}>
-      <span class="box-name">
-        <bdi>{person.who}</bdi>
-        {isChild(person) && (person.guessed ? " · child?" : " · child")}
-      </span>
-      {bout && (
-        <span class="box-bout">
-          <Icon name="rhythm" />
-          {boutRate(bout)}
-        </span>
-      )}
+      <div class="box-tags">
+        <bdi class="box-name">{personTitle(person)}</bdi>
+        {bout && (
+          <span class="box-bout">
+            <Icon name="rhythm" />
+            {boutRate(bout)}
+          </span>
+        )}
+      </div>
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { SEEK_TOLERANCE } from "../model/event-index.ts";
 import { formatClock, formatNumber } from "../model/format.ts";
-import { BOUTS_TRACK } from "../model/people.ts";
+import { BOUTS_TRACK, personTitle, type Person } from "../model/people.ts";
 import { machineTrack, type Timeline } from "../model/timeline.ts";
 import { whyNeverObserved } from "../model/unobserved.ts";
 import { speakerOf } from "../model/voices.ts";
@@ -20,15 +20,28 @@ const ICONS = new Map<string, IconName>([
   ["out-of-view", "person"],
 ]);
 
-function Entry(props: { moment: Moment; rank: number; playback: Playback }): JSX.Element {
-  const { moment, rank, playback } = props;
+function namesIn({ start, end, reasons }: Moment, people: readonly Person[]): string {
+  const names = reasons.flatMap(({ who, role }) => {
+    const person = people.find((candidate) => candidate.who === who);
+    return (
+      (person ? personTitle(person) : who && speakerOf({ start, end, who, label: role })) || []
+    );
+  });
+  return [...new Set(names)].join(", ");
+}
+
+interface EntryProps {
+  moment: Moment;
+  rank: number;
+  who: string;
+  playback: Playback;
+}
+
+function Entry({ moment, rank, who, playback }: EntryProps): JSX.Element {
   const { start, end, reasons, picture } = moment;
   const current = useSelection(
     playback.time,
     (time) => time >= start - SEEK_TOLERANCE && time < end,
-  );
-  const who = reasons.flatMap(
-    ({ who, role }) => (who && speakerOf({ start, end, who, label: role })) || [],
   );
   return (
     <li>
@@ -51,7 +64,7 @@ function Entry(props: { moment: Moment; rank: number; playback: Playback }): JSX
             <strong>
               {formatClock(start)} – {formatClock(Math.ceil(end))}
             </strong>{" "}
-            <bdi class="quiet">{[...new Set(who)].join(", ")}</bdi>
+            <bdi class="quiet">{who}</bdi>
           </span>
           {reasons.map(({ text }, position) => (
             <span key={position} class="moment-reason">
@@ -86,11 +99,12 @@ function summaryOf({ found, listed }: MomentData): string {
 
 interface MomentsProps {
   moments: MomentData;
+  people: readonly Person[];
   timeline: Timeline;
   playback: Playback;
 }
 
-export function Moments({ moments, timeline, playback }: MomentsProps): JSX.Element {
+export function Moments({ moments, people, timeline, playback }: MomentsProps): JSX.Element {
   return (
     <section class="card moments" aria-labelledby="moments-title">
       <div class="card-head">
@@ -100,7 +114,13 @@ export function Moments({ moments, timeline, playback }: MomentsProps): JSX.Elem
       {moments.listed.length > 0 && (
         <ol>
           {moments.listed.map((moment, position) => (
-            <Entry key={position} moment={moment} rank={position + 1} playback={playback} />
+            <Entry
+              key={position}
+              moment={moment}
+              rank={position + 1}
+              who={namesIn(moment, people)}
+              playback={playback}
+            />
           ))}
         </ol>
       )}

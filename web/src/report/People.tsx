@@ -97,7 +97,9 @@ export function People({ data, people, timeline, playback }: PeopleProps): JSX.E
     <section class="card speakers people">
       <div class="card-head">
         <h2 id="people-title">People</h2>
-        <p class="child-verdict"><ChildVerdict people={people} rows={byName} /></p>
+        <p class="child-verdict">
+          <ChildVerdict people={people} rows={byName} />
+        </p>
       </div>
       <div class="speakers-table" role="region" aria-labelledby="people-title" tabIndex={0}>
         <table>
@@ -152,8 +154,11 @@ export function People({ data, people, timeline, playback }: PeopleProps): JSX.E
       <div class="people-foot">
         <PlaceMap people={people} recording={timeline.recording} room={data.room} />
         <div class="people-notes">
-          <p>People are numbered as they first appear, and someone who returns may get a new number. They are not linked to the voices. A picture leads to that person in the video.</p>
-<ChildCommand command={data.command} example={people[0]?.who ?? ""} />
+          <p>
+            People are numbered as they first appear, and someone who returns may get a new number.
+            They are not linked to the voices. A picture leads to that person in the video.
+          </p>
+          <ChildCommand command={data.command} example={people[0]?.who ?? ""} />
           {lacksFaces && (
             <p class="naming faces-note">
               <strong>Faces were not looked for,</strong> because the face model is missing. Get it

@@ -38,7 +38,9 @@ export function Report({ data }: { data: ReportData }): JSX.Element {
       <main>
         <Notices />
         <Measures measures={data.measures} />
-        {moments && <Moments moments={moments} timeline={timeline} playback={playback} />}
+        {moments && (
+          <Moments moments={moments} people={people} timeline={timeline} playback={playback} />
+        )}
         <div class="stage">
           <Player
             media={data.media}

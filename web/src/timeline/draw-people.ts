@@ -8,7 +8,7 @@ import { boxOf, type Band } from "./draw-shapes.ts";
 import type { CountContent, PersonContent } from "./lanes.ts";
 import { columnsOf } from "./series.ts";
 
-export const COUNT_LANE_PIXELS = 32;
+export const COUNT_LANE_PIXELS = 36;
 export const PERSON_LANE_PIXELS = 46;
 
 const MARGIN = 3;

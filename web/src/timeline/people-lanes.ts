@@ -3,9 +3,9 @@ import { formatCount, formatReading } from "../model/format.ts";
 import {
   BOUTS_TRACK,
   headCounts,
-  isChild,
   PEOPLE_TRACK,
   personRole,
+  personTitle,
   personTone,
   type Person,
 } from "../model/people.ts";
@@ -66,9 +66,7 @@ export function peopleLanes(timeline: Timeline, people: readonly Person[]): Lane
     const distance = seriesOf(timeline, `distance/${person.who}`);
     lanes.push({
       ...common,
-      title: isChild(person)
-        ? `${person.who} · ${person.guessed ? "child?" : "child"}`
-        : person.who,
+      title: personTitle(person),
       caption: movement ? `0 to ${formatReading(scale.high)} heights/s` : personRole(person),
       tone: personTone(person),
       content: { ...personContent([person], scale), movement, distance },
