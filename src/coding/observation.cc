@@ -36,7 +36,8 @@ Sense sense_of(const Track& track) {
   const std::string name =
       track.name.substr(0, std::min(track.name.find(" ("), track.name.find('@')));
   if (kHeard.contains(name)) return Sense::kSound;
-  if (name == "repetitive-movement") return Sense::kBody;
+  // Datavyu has no hyphens in its names.
+  if (name == "repetitive-movement" || name == "repetitive_movement") return Sense::kBody;
   return kSeen.contains(name) ? Sense::kPicture : Sense::kEither;
 }
 
