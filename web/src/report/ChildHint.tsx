@@ -52,6 +52,10 @@ export function ChildCommand(props: { command: string; example: string }): JSX.E
       <pre>
         <code>{`${command} --child ${example}`}</code>
       </pre>
+      <p class="quiet">
+        If the child has several numbers, give them all with commas. If the child is not in view,
+        write <code>none</code>.
+      </p>
     </div>
   );
 }

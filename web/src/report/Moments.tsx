@@ -61,9 +61,7 @@ function Entry({ moment, rank, who, playback }: EntryProps): JSX.Element {
         <span class="moment-body">
           <span class="moment-head">
             <kbd>{rank}</kbd>{" "}
-            <strong>
-              {formatClock(start)} – {formatClock(Math.ceil(end))}
-            </strong>{" "}
+            <strong>{[...new Set([formatClock(start), formatClock(end)])].join(" – ")}</strong>{" "}
             <bdi class="quiet">{who}</bdi>
           </span>
           {reasons.map(({ text }, position) => (
