@@ -23,8 +23,10 @@ Values values_of(const std::vector<Measure>& measures) {
 
 /// Of 300 s, the last 60 are dark. The child is seen for 2 minutes, and an adult for one of them.
 Timeline visit() {
-  const Attributes alone{{"measured_seconds", "60"}, {"movement_heights", "6"},
-                         {"traveled_heights", "1"},  {"placed_seconds", "0"},
+  const Attributes alone{{"measured_seconds", "60"},
+                         {"movement_heights", "6"},
+                         {"traveled_heights", "1"},
+                         {"placed_seconds", "0"},
                          {"away_seconds", "0"}};
   const Attributes together{{"measured_seconds", "60"}, {"movement_heights", "54"},
                             {"traveled_heights", "9"},  {"placed_seconds", "40"},

@@ -83,9 +83,8 @@ std::string person_json(const interpret::PersonMeasures& seen, const Thumbnails&
   return fmt::format(
       R"({{"who":{},"role":"{}","role_reason":{},"role_score":{},"values":{},)"
       R"("picture":{}}})",
-      formats::json_string(person.who), person.role, 
-      formats::json_string(person.role_reason), number_json(person.role_score).dump(),
-      values_json(seen.measures).dump(),
+      formats::json_string(person.who), person.role, formats::json_string(person.role_reason),
+      number_json(person.role_score).dump(), values_json(seen.measures).dump(),
       formats::json_string(picture == thumbnails.people.end() ? "" : picture->second));
 }
 
