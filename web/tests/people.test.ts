@@ -135,7 +135,7 @@ describeInBrowser("people", () => {
     const page = await openReport(crowdReport());
     expect(await page.locator(".lane-title", { hasText: "person-" }).count()).toBe(6);
     expect(await texts(page, ".lane-caption")).toContain("194 people");
-    expect(await page.locator(".people tbody tr").count()).toBe(12);
+    expect(await page.locator(".people tbody tr").count()).toBe(8);
     await page.getByRole("button", { name: "Show all 200" }).click();
     expect(await page.locator(".people tbody tr").count()).toBe(200);
   });
@@ -156,7 +156,7 @@ describeInBrowser("moments", () => {
     const page = await openPlayable(peopleReport());
     expect(await page.locator(".moments .card-head").textContent()).toContain("2 of the 3");
     expect((await texts(page, ".moment"))[0]).toBe(
-      "1 0:14 – 0:18 person-2 · child, voice-2 · child Repetitive movement for 4.0 s. A loud, high voice.",
+      "1 0:14 – 0:18 person-2 · child?, voice-2 · child Repetitive movement for 4.0 s. A loud, high voice.",
     );
     await page.locator(".moment").first().click();
     await expect.poll(() => mediaTime(page)).toBeCloseTo(14);
