@@ -149,7 +149,7 @@ class Follower {
     if (frames_[last].time - frames_[first].time <= kLongestRestInDoubt) return false;
     return std::ranges::any_of(keys_within(first + 1, last), [&](size_t key) {
       Boxes known;
-      for (const Boxes& way : ways) known.push_back(reach_of(way[key - first]));
+      for (const Boxes& way : ways) known.insert(known.end(), {way.front(), reach_of(way[key - first])});
       return layouts_[key].new_thing(layouts_[first], layouts_[last], known).has_value();
     }) || have_crossed(ways);
   }

@@ -36,7 +36,7 @@ class PerceptionTest : public testing::Test {
 
 /// Byte for byte, as NaN equals nothing.
 bool is_same(const std::optional<Finding>& first, const std::optional<Finding>& second) {
-  return first && second && first->events == second->events && first->facts == second->facts &&
+  return first && second && first->events == second->events && first->facts == second->facts && first->records == second->records &&
          std::ranges::equal(std::as_bytes(first->rows.values()),
                             std::as_bytes(second->rows.values()));
 }
@@ -60,7 +60,7 @@ TEST_F(PerceptionTest, AKilledRunResumesToTheSameResultOnAnyThreads) {
     return (path.filename() == "1" || path.filename().native().starts_with("extent")) &&
            remove_all(path) > 0;
   });
-  ASSERT_EQ(removed, 9);
+  ASSERT_EQ(removed, 10);
   const auto kill_again = [](Time time) {
     if (time > 125s) throw Killed();
   };
@@ -70,7 +70,7 @@ TEST_F(PerceptionTest, AKilledRunResumesToTheSameResultOnAnyThreads) {
   EXPECT_EQ(resumed.duration, whole.duration);
   for (const auto field : {&Percepts::loudness, &Percepts::speech, &Percepts::voicing,
                            &Percepts::voice_features, &Percepts::sound_features,
-                           &Percepts::contrast, &Percepts::motion, &Percepts::scene_features}) {
+                           &Percepts::contrast, &Percepts::motion, &Percepts::people, &Percepts::scene_features}) {
     EXPECT_TRUE(is_same(resumed.*field, whole.*field));
   }
   EXPECT_EQ(whole.speech.value_or(Finding()).facts.at("language"), "en");

@@ -16,8 +16,9 @@ constexpr double kLeastCorrelation = 0.55;
 /// In deviations.
 constexpr double kUnlike = 0.3;
 constexpr int kLeastCells = 4;
-/// A share of the picture.
-constexpr double kCameraChange = 0.06;
+/// Shares of the picture. A camera that moves changes it all over.
+constexpr double kLargestThing = 0.4;
+constexpr double kCameraChange = 0.02;
 
 }  // namespace
 
@@ -50,21 +51,22 @@ std::optional<cv::Rect2f> Layout::new_thing(const Layout& first, const Layout& s
     const cv::Rect2f cells = signal::scaled(box, 1 / cell.width, 1 / cell.height);
     cv::rectangle(changed, cv::Rect(signal::grown(cells, 1)), 0, cv::FILLED);
   }
-  if (cv::countNonZero(changed) > kCameraChange * kSize.area()) return std::nullopt;
 
   cv::Mat labels;
   cv::Mat1i things;
   cv::Mat centers;
   cv::connectedComponentsWithStats(changed, labels, things, centers);
-  std::optional<cv::Rect2f> largest;
+  cv::Rect largest;
   for (int thing = 1, least = kLeastCells; thing < things.rows; ++thing) {
     if (things(thing, cv::CC_STAT_AREA) < least) continue;
     least = things(thing, cv::CC_STAT_AREA);
-    const cv::Rect cells(things(thing, cv::CC_STAT_LEFT), things(thing, cv::CC_STAT_TOP),
-                         things(thing, cv::CC_STAT_WIDTH), things(thing, cv::CC_STAT_HEIGHT));
-    largest = signal::scaled(cells, cell.width, cell.height);
+    largest = {things(thing, cv::CC_STAT_LEFT), things(thing, cv::CC_STAT_TOP),
+               things(thing, cv::CC_STAT_WIDTH), things(thing, cv::CC_STAT_HEIGHT)};
   }
-  return largest;
+  if (largest.empty() || largest.area() > kLargestThing * kSize.area()) return std::nullopt;
+  changed(largest) = 0;
+  if (cv::countNonZero(changed) > kCameraChange * kSize.area()) return std::nullopt;
+  return signal::scaled(largest, cell.width, cell.height);
 }
 
 }  // namespace kinlens::perceive

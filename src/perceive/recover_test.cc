@@ -28,7 +28,7 @@ class RecoverTest : public testing::Test {
   /// The legs of the next 4 s.
   const std::vector<signal::Leg>& next() {
     std::vector<WatchedFrame> frames;
-    for (Time time = start; time <= start + 4s; time += 500ms) {
+    for (Time time = start; time <= start + 4s; time += 250ms) {
       frames.push_back({time, room, [this, time]() -> const auto& { return time < until ? seen : nobody; },
                         [this](cv::Rect2f, int turns) {
                           ++searches;
