@@ -18,27 +18,25 @@ def kinlens_seconds(file: Path, trial: Trial) -> float:
         return analyze([file], scratch, ["--only", "people,movement", *trial.options]).wall_seconds
 
 
-def peer_seconds(file: Path, *, offline: bool = True) -> float:
-    """Offline, so that the time holds no wait for the hub."""
+def peer_seconds(file: Path, variables: dict[str, str]) -> float:
     with scratch_folder() as scratch:
         script = ROOT / "bench" / "peer_people.py"
-        variables = {"HF_HUB_OFFLINE": "1"} if offline else {}
         return run([sys.executable, script, file, "-o", scratch], variables).wall_seconds
 
 
 def rows(trial: Trial) -> list[Row]:
     """Whole processes in turns, so run it on an idle machine."""
     file = recording(seed=1, minutes=10, hand_held=False)
-    # Downloads and first reads from the disk are not timed.
+    # Downloads, first reads from the disk and compiling the peer's libraries are not timed.
     kinlens_seconds(WARM_UP, trial)
     if trial.with_peer:
-        peer_seconds(WARM_UP, offline=False)
+        peer_seconds(WARM_UP, {"PYTHONDONTWRITEBYTECODE": ""})
 
     ours, theirs = [], []
     for _ in range(ROUNDS):
         ours.append(kinlens_seconds(file, trial))
         if trial.with_peer:
-            theirs.append(peer_seconds(file))
+            theirs.append(peer_seconds(file, {"HF_HUB_OFFLINE": "1"}))
     peer = f"{median(theirs):.1f}" if theirs else "-"
     measure = "Seconds for 10 minutes, people and movement"
     return [Row(measure, "< peer / 2", f"{median(ours):.1f}", peer)]
