@@ -36,7 +36,7 @@ Tensor waves(int64_t places, int64_t width, const at::TensorOptions& options) {
 }
 
 /// What tells attention where each of a map's rows lies.
-Tensor positions_of(const nn::FeatureMap& map) {
+Tensor positions_of(const nn::PictureMap& map) {
   const int64_t half = map.rows.size(1) / 2;
   const std::array shape{map.height, map.width, half};
   return at::cat({waves(map.height, half, map.rows.options()).unsqueeze(1).expand(shape),
@@ -144,7 +144,7 @@ struct Detr::Layers {
         box{exact(weights / "bbox_predictor.layers.0"), exact(weights / "bbox_predictor.layers.1"),
             exact(weights / "bbox_predictor.layers.2")} {}
 
-  nn::FeatureMap normalized(const cv::Mat& rgb) const {
+  nn::PictureMap normalized(const cv::Mat& rgb) const {
     // OpenCV, because tensors are slow along a last dimension of three.
     cv::Matx34f mapping;
     for (int color = 0; color < 3; ++color) {
@@ -159,7 +159,7 @@ struct Detr::Layers {
   }
 
   Placed encode(const cv::Mat& rgb) const {
-    const nn::FeatureMap map = projection(backbone(normalized(rgb)));
+    const nn::PictureMap map = projection(backbone(normalized(rgb)));
     const Tensor positions = positions_of(map);
     Placed states(map.rows, positions);
     for (const EncoderLayer& layer : encoder) {

@@ -3,7 +3,7 @@
 namespace kinlens::models {
 namespace {
 
-using nn::FeatureMap;
+using nn::PictureMap;
 using nn::Tensor;
 
 constexpr double kEpsilon = 1e-5;
@@ -35,10 +35,10 @@ Resnet::Resnet(const nn::Weights& weights) : stem_(folded(weights / "conv1", wei
   }
 }
 
-FeatureMap Resnet::operator()(const FeatureMap& picture) const {
-  FeatureMap map = nn::max_pooled(stem_(picture, {.relu = true}));
+PictureMap Resnet::operator()(const PictureMap& picture) const {
+  PictureMap map = nn::max_pooled(stem_(picture, {.relu = true}));
   for (const Block& block : blocks_) {
-    const FeatureMap inner =
+    const PictureMap inner =
         block.spatial(block.reduce(map, {.relu = true}), {.relu = true, .may_be_codes = true});
     if (block.shortcut) map = (*block.shortcut)(map, {.may_be_codes = true});
     map = block.expand(inner, {.shortcut = &map, .relu = true, .may_be_codes = true});

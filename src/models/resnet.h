@@ -14,7 +14,7 @@ class Resnet {
   explicit Resnet(const nn::Weights& weights);
 
   /// From normalized colors to features at every 32nd pixel, which may be in codes.
-  nn::FeatureMap operator()(const nn::FeatureMap& picture) const;
+  nn::PictureMap operator()(const nn::PictureMap& picture) const;
 
  private:
   struct Block {

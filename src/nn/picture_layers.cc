@@ -20,7 +20,7 @@ constexpr int64_t kSumsInBlock = 64 * 1024;
 /// A map's codes inside a margin of zeros, from which a kernel's windows are copied.
 class Windows {
  public:
-  Windows(const FeatureMap& map, int64_t side)
+  Windows(const PictureMap& map, int64_t side)
       : side_(side), channels_(map.rows.size(1)), width_(map.width + side - 1) {
     if (!map.scales.empty()) {
       TORCH_CHECK(side == 1, "a kernel of side ", side, " was given codes");
@@ -82,8 +82,8 @@ PictureConvolution::PictureConvolution(const Tensor& weight, const Tensor& bias,
       stride_(stride),
       linear_(weight.permute({0, 2, 3, 1}), bias, precision) {}
 
-FeatureMap PictureConvolution::operator()(const FeatureMap& input, const Ending& ending) const {
-  FeatureMap output{(input.height - 1) / stride_ + 1, (input.width - 1) / stride_ + 1};
+PictureMap PictureConvolution::operator()(const PictureMap& input, const Ending& ending) const {
+  PictureMap output{(input.height - 1) / stride_ + 1, (input.width - 1) / stride_ + 1};
   TORCH_CHECK(input.rows.is_contiguous() &&
                   input.rows.sizes().equals({input.height * input.width, inputs_}),
               "a convolution with ", inputs_, " inputs was given ", input.rows.sizes());
@@ -98,8 +98,8 @@ FeatureMap PictureConvolution::operator()(const FeatureMap& input, const Ending&
   return output;
 }
 
-void PictureConvolution::apply_general(const FeatureMap& input, const Ending& ending,
-                                       FeatureMap& output) const {
+void PictureConvolution::apply_general(const PictureMap& input, const Ending& ending,
+                                       PictureMap& output) const {
   const int64_t margin = side_ / 2;
   Tensor grid = input.rows.view({input.height, input.width, inputs_});
   if (margin > 0) grid = at::constant_pad_nd(grid, {0, 0, margin, margin, margin, margin});
@@ -110,9 +110,9 @@ void PictureConvolution::apply_general(const FeatureMap& input, const Ending& en
   if (ending.relu) output.rows.relu_();
 }
 
-void PictureConvolution::apply_quantized(const FeatureMap& input, const Ending& ending,
-                                         FeatureMap& output) const {
-  const FeatureMap* shortcut = ending.shortcut;
+void PictureConvolution::apply_quantized(const PictureMap& input, const Ending& ending,
+                                         PictureMap& output) const {
+  const PictureMap* shortcut = ending.shortcut;
   TORCH_CHECK(shortcut == nullptr || !shortcut->scales.empty(), "a shortcut is not in codes");
   const int64_t places = output.height * output.width;
   const int64_t window = side_ * side_ * inputs_;
@@ -156,7 +156,7 @@ void PictureConvolution::apply_quantized(const FeatureMap& input, const Ending& 
   }
 }
 
-FeatureMap max_pooled(const FeatureMap& input) {
+PictureMap max_pooled(const PictureMap& input) {
   const Tensor grid = input.rows.view({input.height, input.width, -1});
   const Tensor pooled = max_pooled_along(max_pooled_along(grid, 0), 1);
   return {pooled.size(0), pooled.size(1), pooled.flatten(0, 1).contiguous()};

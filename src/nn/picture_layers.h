@@ -8,7 +8,7 @@
 namespace kinlens::nn {
 
 /// What a layer makes of a picture: a row of channels for each place, in reading order.
-struct FeatureMap {
+struct PictureMap {
   int64_t height = 0;
   int64_t width = 0;
   Tensor rows;                            ///< [height * width, channels], in fp32 or as codes.
@@ -17,7 +17,7 @@ struct FeatureMap {
 
 /// What a convolution does with its sums, in this order.
 struct Ending {
-  const FeatureMap* shortcut = nullptr;  ///< Is added. It must have been made with `may_be_codes`.
+  const PictureMap* shortcut = nullptr;  ///< Is added. It must have been made with `may_be_codes`.
   bool relu = false;
 
   /// Lets an integer layer answer in codes. Only a kernel of one place reads those, or a shortcut.
@@ -37,11 +37,11 @@ class PictureConvolution {
   /// `weight` is [outputs, inputs, side, side], with an odd side.
   PictureConvolution(const Tensor& weight, const Tensor& bias, int64_t stride, Precision precision);
 
-  FeatureMap operator()(const FeatureMap& input, const Ending& ending = {}) const;
+  PictureMap operator()(const PictureMap& input, const Ending& ending = {}) const;
 
  private:
-  void apply_general(const FeatureMap& input, const Ending& ending, FeatureMap& output) const;
-  void apply_quantized(const FeatureMap& input, const Ending& ending, FeatureMap& output) const;
+  void apply_general(const PictureMap& input, const Ending& ending, PictureMap& output) const;
+  void apply_quantized(const PictureMap& input, const Ending& ending, PictureMap& output) const;
 
   int64_t outputs_;
   int64_t inputs_;
@@ -51,6 +51,6 @@ class PictureConvolution {
 };
 
 /// The largest of each 3 by 3 places, at every second place. The map is in fp32.
-FeatureMap max_pooled(const FeatureMap& input);
+PictureMap max_pooled(const PictureMap& input);
 
 }  // namespace kinlens::nn

@@ -10,7 +10,7 @@ namespace {
 
 class PictureLayers : public LayerFixture {
  protected:
-  FeatureMap random_map(int64_t height, int64_t width, int64_t channels) {
+  PictureMap random_map(int64_t height, int64_t width, int64_t channels) {
     return {height, width, random(height * width, channels)};
   }
 
@@ -19,7 +19,7 @@ class PictureLayers : public LayerFixture {
   }
 
   /// In torch's order, [1, channels, height, width].
-  static Tensor planes_of(const FeatureMap& map) {
+  static Tensor planes_of(const PictureMap& map) {
     return map.rows.t().reshape({1, -1, map.height, map.width});
   }
 };
@@ -30,7 +30,7 @@ TEST_F(PictureLayers, ConvolutionMatchesTorchInEveryPrecisionAndShape) {
     for (const auto& [side, stride] : {std::pair(1, 1), {1, 2}, {3, 1}, {3, 2}, {7, 2}}) {
       const Tensor weight = random_kernel(21, 5, side);
       const PictureConvolution layer(weight, bias, stride, precision);
-      for (const FeatureMap& map :
+      for (const PictureMap& map :
            {random_map(1, 1, 5), random_map(6, 9, 5), random_map(37, 30, 5)}) {
         SCOPED_TRACE(fmt::format("{}, side {}, stride {}, {} high", name_of(precision), side,
                                  stride, map.height));
@@ -43,17 +43,17 @@ TEST_F(PictureLayers, ConvolutionMatchesTorchInEveryPrecisionAndShape) {
 }
 
 TEST_F(PictureLayers, CodesServeAsInputAndAsShortcut) {
-  const FeatureMap map = random_map(23, 31, 8);
+  const PictureMap map = random_map(23, 31, 8);
   const Tensor first = random_kernel(70, 8, 3);
   const Tensor second = random_kernel(70, 70, 1).div_(8);
   const Tensor last = random_kernel(9, 70, 1);
   const Tensor inner = at::conv2d(planes_of(map), first, {}, 1, 1);
   const Tensor expected = at::conv2d(at::conv2d(inner, second).add(inner).relu(), last, {}, 2);
   for (const auto& [precision, tolerance] : precisions()) {
-    const FeatureMap coded =
+    const PictureMap coded =
         PictureConvolution(first, {}, 1, precision)(map, {.may_be_codes = true});
     EXPECT_EQ(coded.scales.empty(), precision == Precision::kFp32 || precision == Precision::kBf16);
-    const FeatureMap sum = PictureConvolution(second, {}, 1, precision)(
+    const PictureMap sum = PictureConvolution(second, {}, 1, precision)(
         coded, {.shortcut = &coded, .relu = true, .may_be_codes = true});
     EXPECT_LT(error_of(planes_of(PictureConvolution(last, {}, 2, precision)(sum)), expected),
               tolerance)
@@ -64,7 +64,7 @@ TEST_F(PictureLayers, CodesServeAsInputAndAsShortcut) {
 TEST_F(PictureLayers, AConstantPictureIsPaddedWithZeros) {
   const Tensor weight = random_kernel(16, 4, 3);
   const PictureConvolution layer(weight, {}, 1, Precision::kInt7);
-  const FeatureMap map = random_map(3, 3, 4);
+  const PictureMap map = random_map(3, 3, 4);
   for (const float value : {-2.F, 3.F}) {
     map.rows.fill_(value);
     EXPECT_LT(error_of(planes_of(layer(map)), at::conv2d(planes_of(map), weight, {}, 1, 1)), 0.03);
@@ -74,7 +74,7 @@ TEST_F(PictureLayers, AConstantPictureIsPaddedWithZeros) {
 }
 
 TEST_F(PictureLayers, PoolingMatchesTorch) {
-  for (const FeatureMap& map : {random_map(1, 2, 3), random_map(7, 10, 3), random_map(8, 5, 3)}) {
+  for (const PictureMap& map : {random_map(1, 2, 3), random_map(7, 10, 3), random_map(8, 5, 3)}) {
     EXPECT_TRUE(planes_of(max_pooled(map)).equal(at::max_pool2d(planes_of(map), 3, 2, 1)));
   }
 }
