@@ -1,4 +1,4 @@
-"""How often a face is found, whichever way up it is, and how often the back of a head passes for one."""
+"""How often a face is found, whichever way up, and how often the back of a head passes for one."""
 
 import zlib
 from collections.abc import Sequence
