@@ -55,9 +55,9 @@ TEST(Budget, AnEmptyRoomHidesOnlyTheBodysMovementAlsoInAnExport) {
       test::session(60, {track("people"), track("repetitive-movement"), track("scene"),
                          track("play"), tier("unobserved", {nobody, mute})});
   const test::TemporaryFolder folder;
-  for (const char* extension : {"json", "eaf", "TextGrid", "boris", "csv"}) {
+  for (const char* extension : {"json", "eaf", "TextGrid", "boris", "opf", "csv"}) {
     const Path file = folder / fmt::format("codes.{}", extension);
-    const std::array session{exchange::Coded{"codes", timeline}};
+    std::array session{exchange::Coded{"codes", timeline}};
     exchange::Notes notes;
     write_file(file, exchange::find_format(extension)->bytes_for(file, session, notes));
     const Timeline back = exchange::read_coded(file, notes).at(0).timeline;
