@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include "cli/testing/program.h"
-#include "media/testing/test_media.h"
 
 namespace kinlens::test {
 namespace {
@@ -12,14 +11,7 @@ using testing::IsEmpty;
 
 class SettingTheChild : public Program {
  protected:
-  /// The detector takes no drawing for a person, so two real ones stand side by side.
-  void SetUp() override {
-    KINLENS_NEEDS_EVALUATION_DATA();
-    const Path clips = evaluation_data() / "people";
-    ffmpeg(input(clips / "again.mkv") + input(clips / "book.mkv") +
-               "-filter_complex hstack,fps=5,scale=640:-2 -t 2 -an -pix_fmt yuv420p",
-           folder / "visit.mp4");
-  }
+  SettingTheChild() { make("visit.mp4", "-t 2 -s 640x360 -an"); }
 
   Outcome analyze(const std::string& flags) const {
     return kinlens("analyze visit.mp4 -o results --only people " + flags);
