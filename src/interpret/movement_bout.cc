@@ -11,14 +11,15 @@ namespace {
 
 using signal::BodyFlow;
 
-/// The first and the last of these steps that move.
+/// The first and the last of these steps that move. One step alone may be noise.
 std::pair<size_t, size_t> without_rest(const BodySteps& steps, size_t first, size_t last) {
   constexpr double kRestShare = 0.04;
   double sum = 0;
   for (size_t step = first; step <= last; ++step) sum += steps.energy(step);
   const double rest = kRestShare * sum / (last + 1 - first);
-  while (steps.energy(first) < rest) ++first;
-  while (steps.energy(last) < rest) --last;
+  const auto rests = [&](size_t step) { return std::min(steps.energy(step), steps.energy(step + 1)) < rest; };
+  while (first < last && rests(first)) ++first;
+  while (first < last && rests(last - 1)) --last;
   return {first, last};
 }
 
@@ -67,7 +68,7 @@ std::optional<MovementBout> MovementBout::of(const BodySteps& steps, std::span<c
   // Flow that keeps its direction is that of spinning, which is slow and goes on for some turns.
   // Else it is a walk, or any steady movement in a video that repeats some of its frames.
   constexpr double kLeastSwingShare = 0.45;
-  constexpr double kFastestSpin = 2.4;
+  constexpr double kFastestSpin = 2;
   constexpr double kLeastSpinRepeats = 3;
 
   MovementBout bout;
@@ -102,7 +103,7 @@ std::optional<MovementBout> MovementBout::of(const BodySteps& steps, std::span<c
     sums.variances.val[value / 2] += squares(value) * step_seconds;
   }
   sums.dimensions = dimensions_of(steps, beats) * bout.rate_.seconds;
-  sums.steps_a_second = beats.size();
+  sums.pictures_a_second = beats.size();
   return bout;
 }
 
@@ -147,7 +148,7 @@ std::string MovementBout::region() const {
 
 std::optional<double> MovementBout::alias_hz() const {
   constexpr double kFastestMovement = 7.5;
-  const double alias = sums_.steps_a_second / rate_.seconds - hz();
+  const double alias = sums_.pictures_a_second / rate_.seconds - hz();
   return alias < kFastestMovement ? std::optional(alias) : std::nullopt;
 }
 
@@ -160,7 +161,7 @@ MovementBout MovementBout::joined(const MovementBout& next) const {
                 rate_.chance + next.rate_.chance};
   both.sums_ = {sums_.variances + next.sums_.variances, sums_.dimensions + next.sums_.dimensions,
                 sums_.close + next.sums_.close, sums_.lying + next.sums_.lying,
-                sums_.steps_a_second + next.sums_.steps_a_second};
+                sums_.pictures_a_second + next.sums_.pictures_a_second};
   return both;
 }
 

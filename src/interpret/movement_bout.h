@@ -36,7 +36,7 @@ class MovementBout {
     double dimensions = 0;
     double close = 0;  ///< 1 while the legs are out of view.
     double lying = 0;
-    double steps_a_second = 0;
+    double pictures_a_second = 0;
   };
 
   Interval span_;

@@ -129,7 +129,7 @@ cv::Point2f rough_shift(const Pyramid& before, const Pyramid& after) {
 }
 
 bool is_still(std::span<const FlowSample> samples) {
-  constexpr float kStillPixels = 0.06F;
+  constexpr float kStillPixels = 0.08F;
   // Under a half, as a screen or someone who was not found may cover most corners.
   constexpr double kStillShare = 0.4;
   std::vector<float> lengths;

@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "signal/background.h"
+#include "signal/boxes.h"
 #include "signal/quantile.h"
 
 namespace kinlens::signal {
@@ -12,8 +13,6 @@ namespace {
 constexpr int kSide = 72;  // Of a crop, in pixels.
 constexpr float kPixelsInBody = kSide / BodyFlow::kSpan;
 constexpr double kNoiseLevel = 2;
-
-cv::Point2f center_of(const cv::Rect2f& box) { return (box.tl() + box.br()) / 2; }
 
 /// The square that is measured around one body. Raised arms need more room than feet.
 class Crop {
@@ -54,14 +53,10 @@ class Crop {
   cv::Point2f origin_;
 };
 
-cv::Rect2f grown(const cv::Rect2f& box, float by) {
-  return {box.x - by, box.y - by, box.width + 2 * by, box.height + 2 * by};
-}
-
 /// Nearer by where the feet are, or held on the other's lap or arm.
 bool is_in_front(const cv::Rect2f& box, const cv::Rect2f& other) {
   const auto is_held = [](const cv::Rect2f& small, const cv::Rect2f& large) {
-    return 2 * small.area() < large.area() && (small & large).area() > 0.8F * small.area();
+    return 2 * small.area() < large.area() && share_within(small, large) > 0.8F;
   };
   if (is_held(other, box)) return false;
   return is_held(box, other) || box.br().y > other.br().y + 0.05F * box.height;
@@ -120,36 +115,61 @@ float noise_in(const cv::Mat_<float>& variances, const cv::Mat& own) {
 /// Optical flow finds some movement in noise, on a blank wall and wherever the light changes. So a
 /// pixel counts as moving only if the pictures differ around it by more than any change of
 /// brightness and contrast explains, and undoing the flow takes much of that difference away.
-cv::Mat moving_pixels(const cv::Mat& before, const cv::Mat& after, const cv::Mat& flow,
- const cv::Mat& own) {
-  constexpr int kWindow = 7;
-  constexpr float kMostLeft = 0.6F;
-  constexpr float kLeastVariance = 0.5F;
-  constexpr float kMostGain = 1.5F;
-  const auto centered = [](const cv::Mat& gray) {
+class Comparison {
+ public:
+  explicit Comparison(const cv::Mat& after)
+      : values_(centered(after)),
+        mean_(local_mean(values_)),
+        variance_(local_mean(values_.mul(values_)) - mean_.mul(mean_)) {}
+
+  /// Around each pixel, the variance of the difference that a change of light does not explain.
+  cv::Mat unexplained(const cv::Mat& before) const {
+    constexpr float kMostGain = 1.5F;
+    const cv::Mat values = centered(before);
+    const cv::Mat mean = local_mean(values);
+    const cv::Mat variance = local_mean(values.mul(values)) - mean.mul(mean);
+    const cv::Mat covariance = local_mean(values.mul(values_)) - mean.mul(mean_);
+    cv::Mat gain = covariance / (variance + 1e-2);
+    gain = cv::min(cv::max(gain, 1 / kMostGain), kMostGain);
+    return variance_ + gain.mul(gain.mul(variance) - 2 * covariance);
+  }
+
+ private:
+  static cv::Mat centered(const cv::Mat& gray) {
     cv::Mat result;
     gray.convertTo(result, CV_32F, 1, -128);
     return result;
-  };
-  const auto local_mean = [](const cv::Mat& values) {
+  }
+
+  static cv::Mat local_mean(const cv::Mat& values) {
+    constexpr int kWindow = 7;
     cv::Mat result;
     cv::blur(values, result, {kWindow, kWindow});
     return result;
-  };
-  const cv::Mat later = centered(after);
-  const cv::Mat later_mean = local_mean(later);
-  const cv::Mat later_variance = local_mean(later.mul(later)) - later_mean.mul(later_mean);
-  const auto unexplained = [&](const cv::Mat& gray) -> cv::Mat {
-    const cv::Mat earlier = centered(gray);
-    const cv::Mat mean = local_mean(earlier);
-    const cv::Mat variance = local_mean(earlier.mul(earlier)) - mean.mul(mean);
-    const cv::Mat covariance = local_mean(earlier.mul(later)) - mean.mul(later_mean);
-    cv::Mat gain = covariance / (variance + 1e-2);
-    gain = cv::min(cv::max(gain, 1 / kMostGain), kMostGain);
-    return later_variance + gain.mul(gain.mul(variance) - 2 * covariance);
-  };
-  const cv::Mat left = unexplained(undone(before, flow));
-  return kMostLeft * unexplained(before) > left + (kLeastVariance + noise_in(left, own));
+  }
+
+  cv::Mat values_;
+  cv::Mat mean_;
+  cv::Mat variance_;
+};
+
+struct Movement {
+  cv::Mat flow;    ///< Backward, so that it lies where the box is.
+  cv::Mat moving;  ///< Marks where it holds.
+};
+
+/// Empty if the crops differ too little for any pixel to count as moving.
+std::optional<Movement> movement_between(cv::Mat before, const cv::Mat& after, const cv::Mat& own) {
+  constexpr float kMostLeft = 0.6F;
+  constexpr float kLeastVariance = 0.5F;
+  if (cv::norm(before, after, cv::NORM_INF, own) <= kNoiseLevel) return std::nullopt;
+  relight(before, after);
+  const Comparison comparison(after);
+  const cv::Mat allowed = kMostLeft * comparison.unexplained(before);
+  if (cv::norm(allowed, cv::NORM_INF, own) <= kLeastVariance + 2 * noise_in(allowed, own)) return {};
+  const cv::Mat flow = flow_between(after, before);
+  const cv::Mat left = comparison.unexplained(undone(before, flow));
+  return Movement{flow, (allowed > left + (kLeastVariance + noise_in(left, own))) & own};
 }
 
 std::optional<BodyFlow> body_flow(const Pyramid& before, const Pyramid& after,
@@ -175,19 +195,16 @@ std::optional<BodyFlow> body_flow(const Pyramid& before, const Pyramid& after,
 
   BodyFlow result;
   result.parts[BodyFlow::kZoom] = (camera(0, 0) + camera(1, 1)) / 2;
-  cv::Mat earlier = crop.from(before, camera);
-  const cv::Mat later = crop.from(after);
-  if (cv::norm(earlier, later, cv::NORM_INF) <= kNoiseLevel) return result;
-  relight(earlier, later);
+  const auto movement = movement_between(crop.from(before, camera), crop.from(after), own);
+  if (!movement) return result;
 
-  // Backward, so that the flow lies where the box is.
-  cv::Mat flow = flow_between(later, earlier);
+  const cv::Mat& flow = movement->flow;
   std::array<cv::Mat, 2> components;
   cv::split(flow, components);
   cv::Mat lengths;
   cv::magnitude(components[0], components[1], lengths);
   const double doubt = kDoubtShare * cv::norm(shift) / crop.step();
-  const cv::Mat moving = moving_pixels(earlier, later, flow, own) & own & (lengths > doubt);
+  const cv::Mat moving = movement->moving & (lengths > doubt);
   lengths.setTo(0, ~moving);
   const double sum = cv::sum(lengths)[0];
   if (sum == 0) return result;

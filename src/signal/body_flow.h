@@ -28,7 +28,7 @@ struct BodyFlow {
   static constexpr size_t kCellValues = size_t{2} * kCellsAcross * kCellsAcross;
   static constexpr size_t kZoom = kCellValues;  ///< The share by which the background grew.
   /// Before a blank wall, two values for the flow where the body leaves the picture at the bottom.
-  /// That may well be the camera's.
+  /// That may be the camera's.
   static constexpr size_t kBase = kZoom + 1;
   static constexpr size_t kValues = kBase + 2;
 
