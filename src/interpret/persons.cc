@@ -11,7 +11,10 @@ namespace kinlens::interpret {
 namespace {
 
 /// In the unit of Look::distance_to.
-constexpr float kMostCost = 0.42F;
+constexpr float kMostCost = 0.3F;
+/// A glimpse shows a part of someone, and a wrong number for it changes little.
+constexpr float kMostCostOfGlimpse = 0.45F;
+constexpr Time kLongestGlimpse = std::chrono::seconds(1);
 constexpr float kCostOfStature = 0.5F;
 /// Posture and the guess of the distance change a stature by this much.
 constexpr float kSameStature = 0.2F;
@@ -60,7 +63,7 @@ std::vector<Presence> presences_of(std::vector<Appearance> appearances, const Vi
     const Interval span = appearance.span();
     const float stature = usual_stature(presence->stances);
     presence->person = persons.size();
-    float least = kMostCost;
+    float least = span.duration() <= kLongestGlimpse ? kMostCostOfGlimpse : kMostCost;
     for (size_t index = 0; index < std::min(persons.size(), kMostCompared); ++index) {
       const Person& person = persons[index];
       if (person.is_in_view(span)) continue;

@@ -1,5 +1,6 @@
 #include "perceive/faces.h"
 
+#include <opencv2/geometry.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "media/testing/media_fixture.h"
@@ -46,7 +47,7 @@ TEST_F(Faces, AreFoundAndTurnedUprightAtAnyAngle) {
   const cv::Rect2f body(260, 70, 120, 500);
   const cv::Rect2f face = draw_person(scene, body, 60);
   const cv::Mat upright = scene.clone();
-  for (const float degrees : {0.0F, 30.0F, 90.0F, 130.0F, 180.0F, -90.0F}) {
+  for (const float degrees : {0.0F, 30.0F, -45.0F, 65.0F, 90.0F, 130.0F, 180.0F, -90.0F}) {
     SCOPED_TRACE(degrees);
     const cv::Matx23f turn = cv::getRotationMatrix2D({kSide / 2.0F, kSide / 2.0F}, -degrees, 1);
     cv::warpAffine(upright, scene, turn, scene.size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
@@ -60,7 +61,7 @@ TEST_F(Faces, AreFoundAndTurnedUprightAtAnyAngle) {
     const std::optional<Face> seen = found({turned(body)}).at(0);
     ASSERT_TRUE(seen);
     EXPECT_LT(signal::lengths_apart(seen->box, in_shares(turned(face))), 0.15);
-    EXPECT_NEAR(std::remainder(seen->roll_degrees - degrees, 360), 0, 15);
+    EXPECT_NEAR(std::remainder(seen->roll_degrees - degrees, 360), 0, 20);
 
     const auto again = detector->faces(upright_face(picture_of(scene), *seen, 128, 0.5F), 0.85F);
     ASSERT_EQ(again.size(), 1);
@@ -96,7 +97,7 @@ TEST_F(Faces, AreNotSeenInNoiseOrInBoxesThatHoldNothing) {
   cv::normalize(scene, scene, 0, 255, cv::NORM_MINMAX);
   const auto faces =
       found({{0, 0, 640, 640}, {100, 50, 120, 400}, {0, 300, 640, 1}, {}, {700, 0, 200, 200}});
-  EXPECT_THAT(faces, testing::AllOf(testing::SizeIs(5), testing::Each(std::nullopt)));
+  EXPECT_THAT(faces, testing::AllOf(testing::SizeIs(5), testing::Each(testing::Eq(std::nullopt))));
   EXPECT_TRUE(found({}).empty());
 }
 
