@@ -62,7 +62,9 @@ class Puppet:
         # From body heights, with the feet at the origin.
         cos, sin = height * math.cos(lean), height * math.sin(lean)
         placing = np.array([[cos, -sin, 0.4 * SIZE[0]], [sin, cos, 0.92 * SIZE[1] - lift * height]])
-        body = placing @ np.array([[1 / rows, 0, -columns / rows / 2], [0, 1 / rows, -1], [0, 0, 1]])
+        body = placing @ np.array(
+            [[1 / rows, 0, -columns / rows / 2], [0, 1 / rows, -1], [0, 0, 1]]
+        )
         cover = cv2.warpAffine(figure.cover, body, SIZE)
         colors = cv2.warpAffine(figure.colors, body, SIZE, borderMode=cv2.BORDER_REPLICATE)
         picture = cv2.blendLinear(colors, background, cover, 1 - cover)

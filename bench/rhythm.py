@@ -49,7 +49,9 @@ def action_rows(trial: Trial) -> list[Row]:
         files = [spoiled(clip.file, kind) for clip in judged]
         found = dict(zip(judged, bouts_in(trial, files), strict=True))
         target = "-" if "flicker" in kind else "10 points"
-        table += rows_of(found, IN_PLACE, Row(f"With {kind}: wave1, wave2, jack, pjump", target, ""))
+        table += rows_of(
+            found, IN_PLACE, Row(f"With {kind}: wave1, wave2, jack, pjump", target, "")
+        )
         table += rows_of(found, NOT_REPEATED, Row(f"With {kind}: walk, run, bend", target, ""))
     return table
 

@@ -1,4 +1,4 @@
-"""What the evaluations of the picture share: made videos, a spoiled camera, and kinlens's tracks."""
+"""What the evaluations of the picture share: made videos, a spoiled camera, and the tracks."""
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence

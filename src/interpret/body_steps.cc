@@ -22,8 +22,9 @@ std::vector<CellSpeeds> speeds_of(std::span<const signal::BodyMoment* const> mom
   std::vector<CellSpeeds> speeds(moments.size());
   for (size_t step = 0; step < moments.size(); ++step) {
     const auto scale = static_cast<float>(1 / to_seconds(moments[step]->span.duration()));
-    std::ranges::transform(std::span(moments[step]->flow->parts).first<signal::BodyFlow::kCellValues>(),
-                           speeds[step].begin(), [&](float part) { return part * scale; });
+    std::ranges::transform(
+        std::span(moments[step]->flow->parts).first<signal::BodyFlow::kCellValues>(),
+        speeds[step].begin(), [&](float part) { return part * scale; });
   }
   return speeds;
 }
@@ -44,7 +45,8 @@ std::vector<CellSpeeds> smoothed(const std::vector<CellSpeeds>& speeds) {
 
 double hz_of_rate(size_t rate) { return kHz[rate]; }
 
-BodySteps::Series::Series(std::vector<CellSpeeds> values) : speeds(std::move(values)), near(speeds.size()) {
+BodySteps::Series::Series(std::vector<CellSpeeds> values)
+    : speeds(std::move(values)), near(speeds.size()) {
   for (size_t step = 0; step < speeds.size(); ++step) {
     near[step][0] = squared_distance(speeds[step], {});
     for (size_t lag = 1; lag <= std::min(step, kFitted); ++lag) {
@@ -60,7 +62,10 @@ float BodySteps::Series::distance(size_t step, size_t earlier) const {
 }
 
 BodySteps::BodySteps(std::vector<const signal::BodyMoment*> moments)
-    : moments_(std::move(moments)), times_(size()), sharp_(speeds_of(moments_)), smooth_(smoothed(sharp_.speeds)) {
+    : moments_(std::move(moments)),
+      times_(size()),
+      sharp_(speeds_of(moments_)),
+      smooth_(smoothed(sharp_.speeds)) {
   for (size_t step = 0; step < size(); ++step) {
     times_[step] = to_seconds(moment(step).span.begin) + seconds(step) / 2;
   }
@@ -108,7 +113,9 @@ Recurrence BodySteps::from_wave(size_t step, size_t rate) const {
   const cv::Vec2f continued = normal.solve(waves[0], cv::DECOMP_LU);
 
   const auto product = [&](size_t lag, size_t longer) {
-    return (energy(step - lag) + energy(step - longer) - sharp_.distance(step - lag, step - longer)) / 2;
+    return (energy(step - lag) + energy(step - longer) -
+            sharp_.distance(step - lag, step - longer)) /
+           2;
   };
   std::array<float, kFitted + 1> weights{};
   float shared = 0;
@@ -127,7 +134,8 @@ Recurrence BodySteps::from_wave(size_t step, size_t rate) const {
   return {std::max(0.F, both - 2 * shared), std::min(chance, both), both};
 }
 
-void BodySteps::from_lines(const Series& series, size_t step, size_t least_rate, std::span<Recurrence> slower) const {
+void BodySteps::from_lines(const Series& series, size_t step, size_t least_rate,
+                           std::span<Recurrence> slower) const {
   // The steps `lag - 1` and `lag` back lie on both sides of one period back.
   size_t lag = 0;
   float nearer = 0;
@@ -142,13 +150,15 @@ void BodySteps::from_lines(const Series& series, size_t step, size_t least_rate,
       sum += farther;
     }
     const size_t later = step - lag + 1;
-    const auto share = static_cast<float>((times_[later] - time) / (times_[later] - times_[later - 1]));
+    const auto share =
+        static_cast<float>((times_[later] - time) / (times_[later] - times_[later - 1]));
     // The squared distance from a point on a line follows from those from its two ends.
     const auto between = [&](float one, float other) {
       return std::max(0.F, one + share * (other - one - (1 - share) * series.near[later][1]));
     };
-    slower[rate] = {between(nearer, farther), sum / lag,
-                    series.near[step][0] + between(series.near[later][0], series.near[later - 1][0])};
+    slower[rate] = {
+        between(nearer, farther), sum / lag,
+        series.near[step][0] + between(series.near[later][0], series.near[later - 1][0])};
   }
 }
 

@@ -64,7 +64,8 @@ class BodySteps {
 
   Recurrence from_wave(size_t step, size_t rate) const;
   /// Fills `slower`, which holds the rates from the slowest on, down to `least_rate`.
-  void from_lines(const Series& series, size_t step, size_t least_rate, std::span<Recurrence> slower) const;
+  void from_lines(const Series& series, size_t step, size_t least_rate,
+                  std::span<Recurrence> slower) const;
 
   std::vector<const signal::BodyMoment*> moments_;
   std::vector<double> times_;

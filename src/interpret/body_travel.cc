@@ -9,7 +9,17 @@ namespace {
 using signal::BodyFlow;
 
 /// Shifts are in body sizes, and growth is the logarithm of a ratio.
-enum Measure : uint8_t { kAcross, kTop, kFeet, kBounce, kTaller, kWider, kZoom, kFlowAcross, kFlowGrowth };
+enum Measure : uint8_t {
+  kAcross,
+  kTop,
+  kFeet,
+  kBounce,
+  kTaller,
+  kWider,
+  kZoom,
+  kFlowAcross,
+  kFlowGrowth
+};
 
 /// Each box changes with the pose, and flow also comes from spinning, so two signs must agree.
 double agreed(double one, double other) {
@@ -24,8 +34,8 @@ cv::Vec2d flow_of_trunk(const BodyFlow& flow) {
   double spread = 0;
   for (int row = 1; row <= kRows; ++row) {
     for (const int column : {kAcross / 2 - 1, kAcross / 2}) {
-      const cv::Vec2d place =
-          cv::Vec2d(column + 0.5 - kAcross / 2.0, row - (1 + kRows) / 2.0) * BodyFlow::kSpan / kAcross;
+      const cv::Vec2d place = cv::Vec2d(column + 0.5 - kAcross / 2.0, row - (1 + kRows) / 2.0) *
+                              BodyFlow::kSpan / kAcross;
       const int index = 2 * (row * kAcross + column);
       const cv::Vec2d shift(flow.parts[index], flow.parts[index + 1]);
       sums += cv::Vec2d(shift[0], shift.dot(place));
@@ -101,8 +111,8 @@ double BodyTravel::pace(size_t step, double period) const {
                             ? agreed(rate[kWider] - zoom, kFlowGain * rate[kFlowGrowth])
                             : 0;
   const double doubt = kDoubtOfBounce * std::max(0.0, rate[kBounce] - kWalkersBounce);
-  return std::max({std::hypot(across, down) / kWalk, std::max(nearer, followed) / (kApproach + doubt),
-                   closer / kCloseApproach});
+  return std::max({std::hypot(across, down) / kWalk,
+                   std::max(nearer, followed) / (kApproach + doubt), closer / kCloseApproach});
 }
 
 }  // namespace kinlens::interpret

@@ -1,6 +1,5 @@
 #include "interpret/movement_bout.h"
 
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -17,7 +16,9 @@ std::pair<size_t, size_t> without_rest(const BodySteps& steps, size_t first, siz
   double sum = 0;
   for (size_t step = first; step <= last; ++step) sum += steps.energy(step);
   const double rest = kRestShare * sum / (last + 1 - first);
-  const auto rests = [&](size_t step) { return std::min(steps.energy(step), steps.energy(step + 1)) < rest; };
+  const auto rests = [&](size_t step) {
+    return std::min(steps.energy(step), steps.energy(step + 1)) < rest;
+  };
   while (first < last && rests(first)) ++first;
   while (first < last && rests(last - 1)) --last;
   return {first, last};
@@ -34,7 +35,8 @@ bool mirrors_camera(const BodySteps& steps, size_t first, const cv::Mat& speeds)
   for (int row = 0; row < speeds.rows; ++row) {
     const signal::BodyMoment& moment = steps.moment(first + row);
     const cv::Vec2f base(&moment.flow->parts[BodyFlow::kBase]);
-    shifts(row) = (kOfCamera * moment.camera / signal::body_size(moment.box) + kOfBase * base) / steps.seconds(first + row);
+    shifts(row) = (kOfCamera * moment.camera / signal::body_size(moment.box) + kOfBase * base) /
+                  steps.seconds(first + row);
   }
   const cv::Mat camera = cv::Mat(shifts - cv::mean(shifts)).reshape(1);
   const double shake = camera.dot(camera);
@@ -75,8 +77,8 @@ std::optional<MovementBout> MovementBout::of(const BodySteps& steps, std::span<c
   bout.rate_ = rate_of(steps, beats);
   if (bout.rate_.chance <= 0 || bout.hz() < kSlowest) return std::nullopt;
   const double period = 1 / std::min(bout.hz(), hz_of_rate(beats.front().rate));
-  const auto [first, last] =
-      without_rest(steps, steps.step_at(steps.time(beats.front().step) - period), beats.back().step);
+  const auto [first, last] = without_rest(
+      steps, steps.step_at(steps.time(beats.front().step) - period), beats.back().step);
   const size_t count = last + 1 - first;
   bout.span_ = {steps.moment(first).span.begin, steps.moment(last).span.end};
 

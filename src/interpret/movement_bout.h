@@ -28,7 +28,6 @@ class MovementBout {
   /// With a later one, as one bout.
   MovementBout joined(const MovementBout& next) const;
 
-
  private:
   /// Sums over the beats, each times its seconds.
   struct Sums {

@@ -23,7 +23,8 @@ std::vector<std::vector<const BodyMoment*>> unbroken_runs(std::span<const BodyMo
   std::vector<std::vector<const BodyMoment*>> runs;
   for (const BodyMoment& moment : moments) {
     const Time duration = moment.span.duration();
-    if (!moment.flow || moment.box.empty() || duration <= Time() || duration > kLongestStep) continue;
+    if (!moment.flow || moment.box.empty() || duration <= Time() || duration > kLongestStep)
+      continue;
     if (runs.empty() || moment.span.end - runs.back().back()->span.end > kLongestStep) {
       runs.emplace_back();
     } else if (moment.span.begin < runs.back().back()->span.end) {
@@ -41,7 +42,8 @@ bool has_a_repeat(std::span<const Beat> beats, const BodySteps& steps) {
 }
 
 /// The parts of a path in which the body stays in place.
-std::vector<std::span<const Beat>> in_place(std::span<const Beat> path, const BodySteps& steps, const BodyTravel& travel) {
+std::vector<std::span<const Beat>> in_place(std::span<const Beat> path, const BodySteps& steps,
+                                            const BodyTravel& travel) {
   const auto is_walking = [&](const Beat& beat) {
     return travel.pace(beat.step, 1 / hz_of_rate(beat.rate)) > 1;
   };
@@ -98,10 +100,12 @@ std::vector<MovementBout> bouts_in(std::span<const BodyMoment> moments) {
 
 Event event_of(const MovementBout& found, Interval span) {
   Event event{.span = span, .label = "repetitive movement", .score = rounded(found.score(), 2)};
-  event.attributes = {{bout::kHz, fmt::format("{:.2f}", found.hz())},
-                      {bout::kCycles, fmt::format("{:.0f}", found.hz() * to_seconds(span.duration()))},
-                      {bout::kRegion, found.region()}};
-  if (const auto alias = found.alias_hz()) event.attributes[bout::kOrHz] = fmt::format("{:.2f}", *alias);
+  event.attributes = {
+      {bout::kHz, fmt::format("{:.2f}", found.hz())},
+      {bout::kCycles, fmt::format("{:.0f}", found.hz() * to_seconds(span.duration()))},
+      {bout::kRegion, found.region()}};
+  if (const auto alias = found.alias_hz())
+    event.attributes[bout::kOrHz] = fmt::format("{:.2f}", *alias);
   return event;
 }
 
@@ -114,7 +118,8 @@ std::vector<Event> repetitive_movement(std::span<const BodyMoment> moments,
     Interval span = found.span();
     // Where the rate jumps, one bout's first cycle may reach back into the other.
     if (!events.empty()) span.begin = std::max(span.begin, events.back().span.end);
-    if (found.score() >= options.least_score && span.duration() >= from_seconds(options.least_seconds)) {
+    if (found.score() >= options.least_score &&
+        span.duration() >= from_seconds(options.least_seconds)) {
       events.push_back(event_of(found, span));
     }
   }

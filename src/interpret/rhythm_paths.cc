@@ -119,7 +119,8 @@ double cycles_in(std::span<const Beat> beats, const BodySteps& steps) {
 std::vector<std::vector<Beat>> rhythm_paths(const BodySteps& steps) {
   std::vector<std::vector<Beat>> paths;
   Search search(steps);
-  for (auto path = search.next(0); !path.empty(); path = search.next(paths.back().back().step + 1)) {
+  for (auto path = search.next(0); !path.empty();
+       path = search.next(paths.back().back().step + 1)) {
     paths.push_back(std::move(path));
   }
   return paths;

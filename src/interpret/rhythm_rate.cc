@@ -15,7 +15,8 @@ constexpr std::array<double, 9> kMultiples{0.5, 1, 2, 3, 4, 5, 6, 7, 8};
 constexpr size_t kHalf = 0;
 constexpr size_t kOwn = 1;
 
-std::array<Recurrence, kMultiples.size()> mean_recurrences(const BodySteps& steps, const Runs& runs) {
+std::array<Recurrence, kMultiples.size()> mean_recurrences(const BodySteps& steps,
+                                                           const Runs& runs) {
   std::array<int64_t, kMultiples.size()> offsets{};
   std::ranges::transform(kMultiples, offsets.begin(), [](double multiple) {
     return std::lround(std::log(multiple) / std::log(kRateRatio));

@@ -146,9 +146,11 @@ struct Fit {
 Fit fit_of(std::vector<FlowSample> samples) {
   constexpr double kMostStray = 1.5;  // More is something that moves by itself.
   if (samples.size() < kLeastCorners) return {};
-  const CameraMotion camera = is_still(samples) ? CameraMotion() : camera_motion(samples, kStiffness);
+  const CameraMotion camera =
+      is_still(samples) ? CameraMotion() : camera_motion(samples, kStiffness);
   for (FlowSample& sample : samples) sample.flow -= camera * sample.place;
-  std::erase_if(samples, [](const FlowSample& sample) { return cv::norm(sample.flow) > kMostStray; });
+  std::erase_if(samples,
+                [](const FlowSample& sample) { return cv::norm(sample.flow) > kMostStray; });
   return {camera, std::move(samples)};
 }
 

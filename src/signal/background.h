@@ -19,9 +19,9 @@ Pyramid pyramid_of(const cv::Mat& gray);
 
 /// How the scene behind the people moved between two pictures.
 struct Background {
-  CameraMotion camera;              ///< Exactly zero if it stood still, or is not known.
+  CameraMotion camera;             ///< Exactly zero if it stood still, or is not known.
   std::vector<FlowSample> strays;  ///< What `camera` leaves of the flow at some places.
-  bool is_blank = false;  ///< Nothing in it shows whether the camera moved.
+  bool is_blank = false;           ///< Nothing in it shows whether the camera moved.
 
   /// `camera`, and what parallax and a rolling shutter add to it around a place.
   CameraMotion near(cv::Point2f place) const;

@@ -166,7 +166,8 @@ std::optional<Movement> movement_between(cv::Mat before, const cv::Mat& after, c
   relight(before, after);
   const Comparison comparison(after);
   const cv::Mat allowed = kMostLeft * comparison.unexplained(before);
-  if (cv::norm(allowed, cv::NORM_INF, own) <= kLeastVariance + 2 * noise_in(allowed, own)) return {};
+  if (cv::norm(allowed, cv::NORM_INF, own) <= kLeastVariance + 2 * noise_in(allowed, own))
+    return {};
   const cv::Mat flow = flow_between(after, before);
   const cv::Mat left = comparison.unexplained(undone(before, flow));
   return Movement{flow, (allowed > left + (kLeastVariance + noise_in(left, own))) & own};

@@ -44,8 +44,8 @@ struct BodiesFlow {
 /// The size at which `bodies_flow` wants the pictures of a video of that size.
 cv::Size body_picture_size(cv::Size video);
 
-/// Between two 8-bit gray pictures of one view. `boxes` hold all the people in `after`, if any. Safe
-/// to call from any thread.
+/// Between two 8-bit gray pictures of one view. `boxes` hold all the people in `after`, if any.
+/// Safe to call from any thread.
 BodiesFlow bodies_flow(const cv::Mat& before, const cv::Mat& after,
                        std::span<const cv::Rect2f> boxes);
 

@@ -87,10 +87,11 @@ TEST(BodiesFlow, GivesTheDistanceOfABodyAtAnySize) {
 
 TEST(BodiesFlow, TellsWhereAndWhichWay) {
   const cv::Rect arm(kBody.br().x, kBody.y + 30, 90, 60);
-  const std::array boxes{cv::Rect2f(cv::Point2f(kBody.tl()) / kVideo.height,
-                                    cv::Point2f(kBody.br()) / kVideo.height)};
-  const BodiesFlow flow = bodies_flow(picture_of({.bodies{kBody, arm}}, 1),
-                                      picture_of({.bodies{kBody, arm - cv::Point(0, 8)}}, 2), boxes);
+  const std::array boxes{
+      cv::Rect2f(cv::Point2f(kBody.tl()) / kVideo.height, cv::Point2f(kBody.br()) / kVideo.height)};
+  const BodiesFlow flow =
+      bodies_flow(picture_of({.bodies{kBody, arm}}, 1),
+                  picture_of({.bodies{kBody, arm - cv::Point(0, 8)}}, 2), boxes);
   const std::span cells(flow.bodies[0].value().parts.data(), BodyFlow::kCellValues);
   const auto most = std::ranges::max_element(cells, {}, [](float part) { return std::abs(part); });
   const auto index = most - cells.begin();
@@ -120,7 +121,8 @@ TEST(BodiesFlow, LeavesOutLightAndNoise) {
                         Scene{.light_on_bodies = 1.25}, Scene{.noise = 8}}) {
       SCOPED_TRACE(testing::Message() << is_wall_blank << " " << index++);
       scene.is_wall_blank = is_wall_blank;
-      const Scene before{.is_wall_blank = is_wall_blank, .bands = scene.bands, .noise = scene.noise};
+      const Scene before{
+          .is_wall_blank = is_wall_blank, .bands = scene.bands, .noise = scene.noise};
       const BodiesFlow flow = flow_of(before, scene);
       EXPECT_EQ(flow.camera, CameraMotion());
       EXPECT_LT(distance_of(flow), scene.light_on_bodies == 1 ? 0.1 : 1.0);
@@ -152,7 +154,8 @@ TEST(BodiesFlow, IsUnknownAcrossACutAndForWhatCannotBeSeen) {
   const cv::Mat picture = picture_of({}, 1);
   cv::Mat other_view;
   cv::flip(picture, other_view, 0);
-  EXPECT_FALSE(bodies_flow(picture, other_view, std::array{cv::Rect2f(0.7, 0.2, 0.2, 0.6)}).bodies[0]);
+  EXPECT_FALSE(
+      bodies_flow(picture, other_view, std::array{cv::Rect2f(0.7, 0.2, 0.2, 0.6)}).bodies[0]);
   const std::array boxes{cv::Rect2f(), cv::Rect2f(0.5, 0.5, 0.01, 0.02), cv::Rect2f(5, 0, 1, 1)};
   for (const auto& body : bodies_flow(picture, picture, boxes).bodies) EXPECT_FALSE(body);
 }
