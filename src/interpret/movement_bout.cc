@@ -1,6 +1,5 @@
 #include "interpret/movement_bout.h"
 
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -11,14 +10,17 @@ namespace {
 
 using signal::BodyFlow;
 
-/// The first and the last of these steps that move.
+/// The first and the last of these steps that move. One step alone may be noise.
 std::pair<size_t, size_t> without_rest(const BodySteps& steps, size_t first, size_t last) {
   constexpr double kRestShare = 0.04;
   double sum = 0;
   for (size_t step = first; step <= last; ++step) sum += steps.energy(step);
   const double rest = kRestShare * sum / (last + 1 - first);
-  while (steps.energy(first) < rest) ++first;
-  while (steps.energy(last) < rest) --last;
+  const auto rests = [&](size_t step) {
+    return std::min(steps.energy(step), steps.energy(step + 1)) < rest;
+  };
+  while (first < last && rests(first)) ++first;
+  while (first < last && rests(last - 1)) --last;
   return {first, last};
 }
 
@@ -33,7 +35,8 @@ bool mirrors_camera(const BodySteps& steps, size_t first, const cv::Mat& speeds)
   for (int row = 0; row < speeds.rows; ++row) {
     const signal::BodyMoment& moment = steps.moment(first + row);
     const cv::Vec2f base(&moment.flow->parts[BodyFlow::kBase]);
-    shifts(row) = (kOfCamera * moment.camera / signal::body_size(moment.box) + kOfBase * base) / steps.seconds(first + row);
+    shifts(row) = (kOfCamera * moment.camera / signal::body_size(moment.box) + kOfBase * base) /
+                  steps.seconds(first + row);
   }
   const cv::Mat camera = cv::Mat(shifts - cv::mean(shifts)).reshape(1);
   const double shake = camera.dot(camera);
@@ -67,15 +70,15 @@ std::optional<MovementBout> MovementBout::of(const BodySteps& steps, std::span<c
   // Flow that keeps its direction is that of spinning, which is slow and goes on for some turns.
   // Else it is a walk, or any steady movement in a video that repeats some of its frames.
   constexpr double kLeastSwingShare = 0.45;
-  constexpr double kFastestSpin = 2.4;
+  constexpr double kFastestSpin = 2;
   constexpr double kLeastSpinRepeats = 3;
 
   MovementBout bout;
   bout.rate_ = rate_of(steps, beats);
   if (bout.rate_.chance <= 0 || bout.hz() < kSlowest) return std::nullopt;
   const double period = 1 / std::min(bout.hz(), hz_of_rate(beats.front().rate));
-  const auto [first, last] =
-      without_rest(steps, steps.step_at(steps.time(beats.front().step) - period), beats.back().step);
+  const auto [first, last] = without_rest(
+      steps, steps.step_at(steps.time(beats.front().step) - period), beats.back().step);
   const size_t count = last + 1 - first;
   bout.span_ = {steps.moment(first).span.begin, steps.moment(last).span.end};
 
@@ -102,7 +105,7 @@ std::optional<MovementBout> MovementBout::of(const BodySteps& steps, std::span<c
     sums.variances.val[value / 2] += squares(value) * step_seconds;
   }
   sums.dimensions = dimensions_of(steps, beats) * bout.rate_.seconds;
-  sums.steps_a_second = beats.size();
+  sums.pictures_a_second = beats.size();
   return bout;
 }
 
@@ -147,7 +150,7 @@ std::string MovementBout::region() const {
 
 std::optional<double> MovementBout::alias_hz() const {
   constexpr double kFastestMovement = 7.5;
-  const double alias = sums_.steps_a_second / rate_.seconds - hz();
+  const double alias = sums_.pictures_a_second / rate_.seconds - hz();
   return alias < kFastestMovement ? std::optional(alias) : std::nullopt;
 }
 
@@ -160,7 +163,7 @@ MovementBout MovementBout::joined(const MovementBout& next) const {
                 rate_.chance + next.rate_.chance};
   both.sums_ = {sums_.variances + next.sums_.variances, sums_.dimensions + next.sums_.dimensions,
                 sums_.close + next.sums_.close, sums_.lying + next.sums_.lying,
-                sums_.steps_a_second + next.sums_.steps_a_second};
+                sums_.pictures_a_second + next.sums_.pictures_a_second};
   return both;
 }
 

@@ -28,7 +28,6 @@ class MovementBout {
   /// With a later one, as one bout.
   MovementBout joined(const MovementBout& next) const;
 
-
  private:
   /// Sums over the beats, each times its seconds.
   struct Sums {
@@ -36,7 +35,7 @@ class MovementBout {
     double dimensions = 0;
     double close = 0;  ///< 1 while the legs are out of view.
     double lying = 0;
-    double steps_a_second = 0;
+    double pictures_a_second = 0;
   };
 
   Interval span_;

@@ -129,7 +129,7 @@ cv::Point2f rough_shift(const Pyramid& before, const Pyramid& after) {
 }
 
 bool is_still(std::span<const FlowSample> samples) {
-  constexpr float kStillPixels = 0.06F;
+  constexpr float kStillPixels = 0.08F;
   // Under a half, as a screen or someone who was not found may cover most corners.
   constexpr double kStillShare = 0.4;
   std::vector<float> lengths;
@@ -146,9 +146,11 @@ struct Fit {
 Fit fit_of(std::vector<FlowSample> samples) {
   constexpr double kMostStray = 1.5;  // More is something that moves by itself.
   if (samples.size() < kLeastCorners) return {};
-  const CameraMotion camera = is_still(samples) ? CameraMotion() : camera_motion(samples, kStiffness);
+  const CameraMotion camera =
+      is_still(samples) ? CameraMotion() : camera_motion(samples, kStiffness);
   for (FlowSample& sample : samples) sample.flow -= camera * sample.place;
-  std::erase_if(samples, [](const FlowSample& sample) { return cv::norm(sample.flow) > kMostStray; });
+  std::erase_if(samples,
+                [](const FlowSample& sample) { return cv::norm(sample.flow) > kMostStray; });
   return {camera, std::move(samples)};
 }
 

@@ -28,7 +28,7 @@ struct BodyFlow {
   static constexpr size_t kCellValues = size_t{2} * kCellsAcross * kCellsAcross;
   static constexpr size_t kZoom = kCellValues;  ///< The share by which the background grew.
   /// Before a blank wall, two values for the flow where the body leaves the picture at the bottom.
-  /// That may well be the camera's.
+  /// That may be the camera's.
   static constexpr size_t kBase = kZoom + 1;
   static constexpr size_t kValues = kBase + 2;
 
@@ -44,8 +44,8 @@ struct BodiesFlow {
 /// The size at which `bodies_flow` wants the pictures of a video of that size.
 cv::Size body_picture_size(cv::Size video);
 
-/// Between two 8-bit gray pictures of one view. `boxes` hold all the people in `after`, if any. Safe
-/// to call from any thread.
+/// Between two 8-bit gray pictures of one view. `boxes` hold all the people in `after`, if any.
+/// Safe to call from any thread.
 BodiesFlow bodies_flow(const cv::Mat& before, const cv::Mat& after,
                        std::span<const cv::Rect2f> boxes);
 
