@@ -1,17 +1,16 @@
 """Evaluates all that kinlens hears, beside faster-whisper, on speakers that it was not tuned on."""
 
-import argparse
 import sys
-from collections.abc import Callable
 from statistics import median
 
 import repetition
 import speakers
 import vocalizations
 import word_errors
+from evaluation import Part, evaluate
 from listening import Row, Trial, clips_of
 from places import ROOT
-from program import add_kinlens_option, analyze, run, scratch_folder
+from program import analyze, run, scratch_folder
 from recording import recording
 
 ROUNDS = 3
@@ -48,7 +47,7 @@ def speed_rows(trial: Trial) -> list[Row]:
     ]
 
 
-PARTS: dict[str, Callable[[Trial], list[Row]]] = {
+PARTS: dict[str, Part] = {
     "repetition": repetition.rows,
     "speakers": speakers.rows,
     "vocalizations": vocalizations.rows,
@@ -57,23 +56,5 @@ PARTS: dict[str, Callable[[Trial], list[Row]]] = {
 }
 
 
-def print_row(row: Row) -> None:
-    print(f"{row.measure:58}{row.target:12}{row.kinlens:18} {row.peer}", flush=True)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--tuning", action="store_true", help="use the other speakers")
-    parser.add_argument("--no-peer", action="store_true", help="do not run faster-whisper")
-    add_kinlens_option(parser)
-    options = parser.parse_args()
-    trial = Trial(not options.tuning, not options.no_peer, options.kinlens)
-    print_row(Row("", "target", "kinlens", "faster-whisper"))
-    for name in options.only:
-        for row in PARTS[name](trial):
-            print_row(row)
-
-
 if __name__ == "__main__":
-    main()
+    evaluate(__doc__, PARTS, "faster-whisper")

@@ -14,6 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 using testing::AllOf;
 using testing::ElementsAre;
+using testing::Field;
 using testing::HasSubstr;
 using testing::Not;
 using Analyze = Program;
@@ -48,7 +49,7 @@ TEST_F(Analyze, TheDemoGivesItsKnownTruthAndTheSameAgainFromTheCache) {
   const Timeline result = timeline("demo");
   EXPECT_THAT(names_of_tracks(result),
               ElementsAre("speech", "repetition", "vocalization", "sound", "pitch", "loudness",
-                          "motion", "scene", "unobserved"));
+                          "people", "repetitive-movement", "movement/person-1", "movement/person-2", "distance/person-1", "distance/person-2", "motion", "scene", "unobserved"));
   EXPECT_EQ(result.recording.language, "en");
 
   const Track speech = track_of(result, "speech");
@@ -75,6 +76,15 @@ TEST_F(Analyze, TheDemoGivesItsKnownTruthAndTheSameAgainFromTheCache) {
             10 * mean_of(track_of(result, "motion"), 13, 17));
   EXPECT_GT(mean_of(track_of(result, "loudness"), 1, 3),
             mean_of(track_of(result, "loudness"), 20, 23) + 20);
+  const std::vector<Event> people = track_of(result, "people").events;
+  ASSERT_THAT(people, ElementsAre(Field(&Event::label, "adult"), Field(&Event::label, "child")));
+  EXPECT_GT(std::stod(people[1].attributes.at("traveled_heights")), 0.3);
+  const std::vector<Event> bouts = track_of(result, "repetitive-movement").events;
+  ASSERT_EQ(bouts.size(), 1);
+  EXPECT_EQ(bouts[0].who, people[1].who);
+  EXPECT_NEAR(to_seconds(bouts[0].span.begin), 18, 0.7);
+  EXPECT_NEAR(to_seconds(bouts[0].span.end), 24, 0.7);
+  EXPECT_NEAR(std::stod(bouts[0].attributes.at("hz")), 3, 0.3);
   EXPECT_FALSE(track_of(result, "scene").validated);
   EXPECT_TRUE(track_of(result, "unobserved").events.empty());
 
@@ -187,7 +197,7 @@ TEST_F(Analyze, AFullDiskLeavesNothingThatALaterRunTrusts) {
   const std::string command = "analyze a.mp4 -o results --only movement";
   const Outcome full = kinlens(command, "ulimit -f 20;");
   EXPECT_EQ(full.status, 1);
-  EXPECT_THAT(full.errors, ElementsAre(AllOf(HasSubstr("a.mp4"), HasSubstr("report.html"))));
+  EXPECT_THAT(full.errors, ElementsAre(AllOf(HasSubstr("a.mp4"), HasSubstr("cannot be written"))));
   EXPECT_FALSE(exists(folder / "results/a"));
   EXPECT_EQ(kinlens(command).status, 0);
   EXPECT_EQ(track_of(timeline("a"), "motion").series.value_or(Series()).values.size(), 40);

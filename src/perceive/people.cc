@@ -51,8 +51,8 @@ struct Stretch {
 
 class People : public Perceiver {
  public:
-  People(const Setup& setup, const ModelSet& models)
-      : Perceiver(setup), models_(models), finds_faces_(models.has_face_model()) {
+  People(const Setup& setup, const ModelSet& models, bool finds_faces)
+      : Perceiver(setup), models_(models), finds_faces_(finds_faces) {
     if (const auto before = setup.shelf.load(begin() / Shelf::kPieceLength - 1))
       earlier_ = sightings_in(before->records).legs;
   }
@@ -130,10 +130,10 @@ class People : public Perceiver {
 
 }  // namespace
 
-Attributes people_key(const ModelSet& models) {
+Attributes people_key(const ModelSet& models, bool finds_faces) {
   Attributes key = models.key_of(models.detr_model);
   key["version"] = "1";
-  if (models.has_face_model()) {
+  if (finds_faces) {
     key["faces"] = models.yunet_model.name;
     key["faces_revision"] = models.yunet_model.revision;
     key["faces_version"] = std::to_string(kFacesVersion);
@@ -141,8 +141,8 @@ Attributes people_key(const ModelSet& models) {
   return key;
 }
 
-std::unique_ptr<Perceiver> make_people(const Perceiver::Setup& setup, const ModelSet& models) {
-  return std::make_unique<People>(setup, models);
+std::unique_ptr<Perceiver> make_people(const Perceiver::Setup& setup, const ModelSet& models, bool finds_faces) {
+  return std::make_unique<People>(setup, models, finds_faces);
 }
 
 }  // namespace kinlens::perceive

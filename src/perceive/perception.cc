@@ -68,7 +68,7 @@ Perception::Perception(Options options, Cache cache, Workers& workers, Progress 
 
 Perception::~Perception() = default;
 
-std::vector<Perception::Stage> Perception::stages_for(const Request& request) const {
+std::vector<Perception::Stage> Perception::stages_for(const Request& request, const std::function<bool(const Stage&)>& is_shelved) const {
   const ModelSet& models = *models_;
   const Attributes whisper = models.key_of(models.whisper_model);
   std::vector<Stage> stages;
@@ -123,13 +123,15 @@ std::vector<Perception::Stage> Perception::stages_for(const Request& request) co
   add(options_.measures_movement,
       {"motion", &Percepts::motion, Stream::kPicture, kTenth,
        Attributes{{"method", "optical flow, less the camera's"}, {"version", "2"}}, make_motion});
-  add(finds_people, {"people",
-                     &Percepts::people,
-                     Stream::kPicture,
-                     kSecond,
-                     finds_people && request.info.picture_size ? people_key(models) : Attributes(),
-                     [&](const auto& setup) { return make_people(setup, models); },
-                     {&models.detr_model}});
+  if (finds_people && request.info.picture_size) {
+    const auto people = [&](bool finds_faces) -> Stage {
+      return {"people", &Percepts::people, Stream::kPicture, kSecond, people_key(models, finds_faces),
+              [&models, finds_faces](const auto& setup) { return make_people(setup, models, finds_faces); },
+              {&models.detr_model}};
+    };
+    // Faces that were found stay, even if their model has gone since.
+    stages.push_back(people(is_shelved(people(true)) || models.has_face_model()));
+  }
   add(options_.describes_scenes,
       {"scene-features",
        &Percepts::scene_features,
@@ -201,11 +203,13 @@ Percepts Perception::perceive(const Request& request,
     return Time(std::stoll(extent.facts.at("microseconds")));
   };
   std::optional<Percept> extent = extents.load(0);
-  const std::vector<Stage> stages = stages_for(request);
+  const auto is_shelved = [&](const Stage& stage) {
+    return extent && stage.shelf(cache_, request).count() * Shelf::kPieceLength >= duration_of(*extent);
+  };
+  const std::vector<Stage> stages = stages_for(request, is_shelved);
   std::vector<const Stage*> lacking;
   for (const Stage& stage : stages) {
-    const Time shelved = stage.shelf(cache_, request).count() * Shelf::kPieceLength;
-    if (!extent || shelved < duration_of(*extent)) lacking.push_back(&stage);
+    if (!is_shelved(stage)) lacking.push_back(&stage);
   }
   if (!extent || !lacking.empty() || request.preview) {
     extents.store(0, read(request, lacking, reached));

@@ -5,12 +5,13 @@
 
 #include "media/shrink.h"
 #include "signal/boxes.h"
+#include "signal/quantile.h"
 
 namespace kinlens::perceive {
 namespace {
 
 const cv::Size kSize(48, 32);
-/// In gray levels. Below it, scaling up would make a pattern of the noise.
+/// In gray levels. Less is noise.
 constexpr double kLeastDeviation = 3;
 constexpr double kLeastCorrelation = 0.55;
 /// In deviations.
@@ -22,24 +23,28 @@ constexpr double kCameraChange = 0.02;
 
 }  // namespace
 
-Layout::Layout(const cv::Mat& gray)
-    : aspect_(static_cast<float>(gray.cols) / static_cast<float>(gray.rows)) {
-  const cv::Mat small = media::shrink_plane(gray, 8, kSize);
+Layout::Layout(const cv::Mat& gray) : aspect_(static_cast<float>(gray.size().aspectRatio())) {
+  media::shrink_plane(gray, 8, kSize).convertTo(values_, CV_32F);
   cv::Scalar mean;
   cv::Scalar deviation;
-  cv::meanStdDev(small, mean, deviation);
-  is_blank_ = deviation[0] < kLeastDeviation;
-  const double scale = 1 / std::max(deviation[0], kLeastDeviation);
-  small.convertTo(values_, CV_32F, scale, -mean[0] * scale);
+  cv::meanStdDev(values_, mean, deviation);
+  mean_ = mean[0];
+  deviation_ = deviation[0];
 }
 
 bool Layout::is_cut_from(const Layout& other) const {
   if (aspect_ != other.aspect_) return true;
-  if (is_blank_ && other.is_blank_) return false;
-  return values_.dot(other.values_) < kLeastCorrelation * kSize.area();
+  if (std::max(deviation_, other.deviation_) < kLeastDeviation) return false;
+  const double covariance = values_.dot(other.values_) / kSize.area() - mean_ * other.mean_;
+  return covariance < kLeastCorrelation * std::max(deviation_, kLeastDeviation) * std::max(other.deviation_, kLeastDeviation);
 }
 
-cv::Mat Layout::unlike(const Layout& other) const { return cv::abs(values_ - other.values_) > kUnlike; }
+cv::Mat Layout::unlike(const Layout& other) const {
+  const cv::Mat1f ratios = (values_ + 1) / (other.values_ + 1);
+  const float light = signal::median(std::vector(ratios.begin(), ratios.end()));
+  const double least = std::max(kLeastDeviation, kUnlike * std::min(deviation_, other.deviation_));
+  return cv::abs(values_ - light * other.values_) > least;
+}
 
 bool Layout::differs_from(const Layout& other) const { return cv::countNonZero(unlike(other)) >= kLeastCells; }
 

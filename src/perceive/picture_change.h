@@ -26,9 +26,10 @@ class Layout {
  private:
   cv::Mat unlike(const Layout& other) const;
 
-  cv::Mat1f values_;  ///< With a mean of 0 and a deviation of 1, unless it is blank.
+  cv::Mat1f values_;
   float aspect_;
-  bool is_blank_;
+  double mean_ = 0;
+  double deviation_ = 0;
 };
 
 }  // namespace kinlens::perceive

@@ -35,6 +35,7 @@ class RecoverTest : public testing::Test {
                           closer.turns = turns;
                           return turns == 3 ? std::vector{closer} : nobody;
                         }});
+      if (time % 500ms != Time{}) frames.back().sightings = nullptr;
     }
     const signal::Sightings found = follow(frames, start > 0s);
     legs = with_the_lost(frames, start > 0s, found, legs).value_or(found).legs;
