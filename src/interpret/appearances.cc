@@ -19,6 +19,7 @@ using signal::Sighting;
 /// they have more likely left.
 constexpr Time kLongestHidden = 4s;
 constexpr Time kLongestAtEdge = 1100ms;
+constexpr Time kLongestAtCut = 600ms;
 
 /// Costs are in the unit of Look::distance_to.
 constexpr float kMostCost = 0.62F;
@@ -50,6 +51,7 @@ struct Chain {
   int sightings = 0;
   int sure_sightings = 0;
   double score_sum = 0;
+  bool was_clear = false;  ///< Of others, in any sighting.
 
   bool is_start_of(const Leg& leg) const {
     return leg.from && leg.from->box == last.box && last_seen <= time_of(leg.moments.front());
@@ -76,14 +78,16 @@ struct Chain {
     last = sighting;
     last_seen = time;
     ++sightings;
+    was_clear = was_clear || !sighting.is_crowded;
     score_sum += sighting.score;
     sure_sightings += sighting.score >= signal::kSureScore ? 1 : 0;
   }
 
   bool is_person() const {
     const auto& moments = appearance.moments;
-    // A second box on someone, or a glimpse, lasts for one sighting. So does a very short clip.
-    if (sightings == 1 && (last.is_crowded || last.score < kCertainScore)) return false;
+    // A glimpse lasts for one sighting, and a second box on someone for a few. So does a short clip.
+    const bool is_brief = sightings <= (was_clear ? 1 : kEnoughSure);
+    if (is_brief && score_sum < kCertainScore * sightings) return false;
     const bool has_moved = std::ranges::any_of(moments, [&](const BodyMoment& moment) {
       return signal::lengths_apart(moment.box, moments.front().box) > kMovedLengths;
     });
@@ -115,7 +119,10 @@ float lengths_off_course(const Chain& chain, cv::Rect2f box, Time time) {
 float gain_of(const Chain& chain, const Leg& leg, const Sighting& to, bool is_same_shot) {
   const Time start = time_of(leg.moments.front());
   const bool is_tracked = chain.is_start_of(leg);
-  if (!is_tracked && (chain.is_over_by(start) || chain.appearance.aspect != leg.aspect)) return 0;
+  // A cut may be only a jolt or a flash, but nobody stays hidden through one.
+  const bool is_over = chain.is_over_by(start) || chain.appearance.aspect != leg.aspect ||
+                       (!is_same_shot && start - time_of(chain.appearance.moments.back()) > kLongestAtCut);
+  if (!is_tracked && is_over) return 0;
   const float colors = chain.appearance.look.distance_to(to.look) * (to.is_crowded ? kCrowdedWeight : 1);
   const float size = std::abs(std::log(signal::longer_side(to.box) / signal::longer_side(chain.last.box)));
   const float cost = colors + kCostOfSize * size + kCostOfLength * lengths_off_course(chain, to.box, leg.end());

@@ -166,15 +166,18 @@ std::vector<Track> People::series() const {
       for (int64_t index = span.begin / step; index < std::ssize(steps) && index * step < span.end; ++index)
         steps[index].add(value, to_seconds(span.clamped_to({index * step, (index + 1) * step}).duration()));
     };
+    for (const Presence& presence : presences_) {
+      if (presence.person != person) continue;
+      for_each_speed(presence, [&](Interval span, double speed) { add(movement, kMovementStep, span, speed); });
+    }
     bool has_company = false;
-    for (size_t index = 0; index < presences_.size(); ++index) {
-      if (presences_[index].person != person) continue;
-      for_each_speed(presences_[index], [&](Interval span, double speed) { add(movement, kMovementStep, span, speed); });
-      for (const Stance& stance : presences_[index].stances) {
-        const auto apart = nearest({index, person, &stance}, company_[stance.step], kAnyone);
-        if (apart) add(distance, kDistanceStep, {stance.step * kStanceStep, (stance.step + 1) * kStanceStep}, *apart);
-        has_company = has_company || apart;
-      }
+    for (const auto& members : company_) {
+      const auto own = std::ranges::find(members, person, &Member::person);
+      const auto apart = own != members.end() ? nearest(*own, members, kAnyone) : std::nullopt;
+      if (!apart) continue;
+      const Time begin = own->stance->step * kStanceStep;
+      add(distance, kDistanceStep, {begin, begin + kStanceStep}, *apart);
+      has_company = true;
     }
     tracks.push_back({.name = movement_track_of(name_of(person)),
                       .series = means_of(movement, kMovementStep, "body heights per second", 3)});

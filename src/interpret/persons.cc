@@ -97,6 +97,8 @@ Company company_of(std::span<const Presence> presences) {
   Company company;
   for (size_t index = 0; index < presences.size(); ++index) {
     for (const Stance& stance : presences[index].stances) {
+      // Two who each fill half of a step were in view together.
+      if (2 * stance.seconds <= to_seconds(kStanceStep)) continue;
       company.resize(std::max<size_t>(company.size(), stance.step + 1));
       company[stance.step].push_back({index, presences[index].person, &stance});
     }

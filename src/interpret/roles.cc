@@ -26,11 +26,16 @@ class Statures {
  public:
   Statures(std::span<const Presence> presences, const Company& company, size_t persons)
       : usual_(persons), beside_(persons) {
-    std::vector<std::vector<float>> own(persons);
+    std::vector<std::map<size_t, std::vector<float>>> by_view(persons);
     for (const Presence& presence : presences) {
-      for (const Stance& stance : presence.stances) own[presence.person].push_back(stature_of(stance));
+      for (const Stance& stance : presence.stances) {
+        if (stance.shows_feet) by_view[presence.person][stance.aim.view].push_back(stature_of(stance));
+      }
     }
-    std::ranges::transform(own, usual_.begin(), signal::median<float>);
+    for (size_t person = 0; person < persons; ++person) {
+      const auto longest = std::ranges::max_element(by_view[person], {}, [](const auto& view) { return view.second.size(); });
+      if (longest != by_view[person].end()) usual_[person] = Usual{longest->first, signal::median(longest->second)};
+    }
 
     std::map<std::pair<size_t, size_t>, std::vector<float>> together;
     for (const auto& members : company) {
@@ -51,13 +56,21 @@ class Statures {
 
   bool are_seen_together(size_t person, size_t other) const { return beside_[person].contains(other); }
 
-  /// Negative if `other` is the smaller.
+  /// Negative if `other` is the smaller, and 0 if they were not seen whole by one steady camera.
   float excess(size_t person, size_t other) const {
-    return are_seen_together(person, other) ? beside_[person].at(other) : usual_[other] - usual_[person];
+    if (are_seen_together(person, other)) return beside_[person].at(other);
+    const std::optional<Usual>& first = usual_[person];
+    const std::optional<Usual>& second = usual_[other];
+    return first && second && first->view == second->view ? second->stature - first->stature : 0;
   }
 
  private:
-  std::vector<float> usual_;
+  struct Usual {
+    size_t view;
+    float stature;
+  };
+
+  std::vector<std::optional<Usual>> usual_;
   std::vector<std::map<size_t, float>> beside_;
 };
 
@@ -144,15 +157,14 @@ std::vector<Role> marked_roles(std::span<const Presence> presences, const Compan
   std::vector<Role> roles(seconds.size());
   std::optional<size_t> longest;
   for (const Box& mark : child) {
-    const auto step = static_cast<size_t>(mark.time / kStanceStep);
-    if (step >= company.size()) continue;
-    const auto fit = [&](const Member& member) {
-      const Appearance& appearance = presences[member.presence].appearance;
+    const auto fit = [&](const Presence& presence) {
+      const Appearance& appearance = presence.appearance;
+      if (!appearance.span().contains(mark.time)) return 0.F;
       return signal::overlap(signal::scaled(appearance.box_at(mark.time), 1 / appearance.aspect, 1),
                              cv::Rect2d(mark.x, mark.y, mark.width, mark.height));
     };
-    const auto best = std::ranges::max_element(company[step], {}, fit);
-    if (best == company[step].end() || fit(*best) < kLeastOverlap) continue;
+    const auto best = std::ranges::max_element(presences, {}, fit);
+    if (best == presences.end() || fit(*best) < kLeastOverlap) continue;
     roles[best->person].label = kChild;
     if (!longest || seconds[best->person] > seconds[*longest]) longest = best->person;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <opencv2/core.hpp>
+#include <span>
 
 #include "signal/boxes.h"
 
@@ -70,18 +71,10 @@ cv::Rect2f square_around(cv::Rect2f place, float aspect) {
   return {start(center.x, aspect), start(center.y, 1), side, side};
 }
 
-}  // namespace
-
-std::vector<Sighting> people_in(const media::Picture& picture, float aspect, const models::Detr& detr) {
-  std::vector<Sighting> sightings = sightings_of(picture.rgb(models::Detr::picture_size(picture.size())), detr);
-  for (Sighting& sighting : sightings) sighting.box = signal::scaled(sighting.box, aspect, 1);
-  return sightings;
-}
-
-std::vector<Sighting> people_near(const media::Picture& picture, float aspect, const models::Detr& detr,
-                                  cv::Rect2f place, int turns) {
+/// `part` is a square, and what of it lies outside the picture is black.
+std::vector<Sighting> people_within(const media::Picture& picture, float aspect, const models::Detr& detr,
+                                    cv::Rect2f part, int turns) {
   const cv::Size size(256, 256);
-  const cv::Rect2f part = square_around(place, aspect);
   cv::Mat rgb = picture.rgb(signal::scaled(part, 1 / aspect, 1), size);
   for (int turn = 0; turn < turns; ++turn) cv::rotate(rgb.clone(), rgb, cv::ROTATE_90_CLOCKWISE);
   std::vector<Sighting> sightings = sightings_of(rgb, detr);
@@ -89,9 +82,36 @@ std::vector<Sighting> people_near(const media::Picture& picture, float aspect, c
     cv::Rect2f box = sighting.box;
     for (int turn = 0; turn < turns; ++turn) box = {box.y, 1 - box.br().x, box.height, box.width};
     sighting.box = (signal::scaled(box, part.width, part.height) + part.tl()) & cv::Rect2f(0, 0, aspect, 1);
-    sighting.turns = turns;
   }
   std::erase_if(sightings, [](const Sighting& sighting) { return sighting.box.empty(); });
+  return sightings;
+}
+
+/// The detector doubts a head that fills the picture, and misplaces its box, but not in a frame.
+bool is_too_close(std::span<const Sighting> sightings, float aspect) {
+  constexpr float kLeastShare = 0.4F;
+  constexpr float kCertainScore = 0.98F;
+  return !sightings.empty() && sightings.front().score < kCertainScore &&
+         sightings.front().box.area() >= kLeastShare * aspect;
+}
+
+}  // namespace
+
+std::vector<Sighting> people_in(const media::Picture& picture, float aspect, const models::Detr& detr) {
+  std::vector<Sighting> sightings = sightings_of(picture.rgb(models::Detr::picture_size(picture.size())), detr);
+  for (Sighting& sighting : sightings) sighting.box = signal::scaled(sighting.box, aspect, 1);
+  if (!is_too_close(sightings, aspect)) return sightings;
+
+  constexpr float kFramed = 1.7F;  // Of the shorter side.
+  const float side = std::max({aspect, 1.F, kFramed * std::min(aspect, 1.F)});
+  std::vector<Sighting> framed = people_within(picture, aspect, detr, {(aspect - side) / 2, (1 - side) / 2, side, side}, 0);
+  return !framed.empty() && framed.front().score > sightings.front().score ? framed : sightings;
+}
+
+std::vector<Sighting> people_near(const media::Picture& picture, float aspect, const models::Detr& detr,
+                                  cv::Rect2f place, int turns) {
+  std::vector<Sighting> sightings = people_within(picture, aspect, detr, square_around(place, aspect), turns);
+  for (Sighting& sighting : sightings) sighting.turns = turns;
   return sightings;
 }
 
