@@ -109,14 +109,18 @@ def false_rows(trial: Trial) -> list[Row]:
         row("walkers that come nearer", "-", list(map(approaching_walker, walks_of(trial)))),
         row("emotions", "-", [clip.file for clip in trial.clips("emotions")]),
         row("talking-faces", "-", faces),
-        row("  with rhythmic-shake", "-", [spoiled(file, "rhythmic-shake") for file in faces]),
+        row(
+            "talking-faces, with rhythmic-shake",
+            "-",
+            [spoiled(file, "rhythmic-shake") for file in faces],
+        ),
         row("the signing clips", "-", files("people/*.mkv")),
     ]
     if trial.held_out:
         homes = files("home-videos/*.mp4")
         table += [
             row("home-videos", "-", homes),
-            row("  with hand-held", "-", [spoiled(file, "hand-held") for file in homes]),
+            row("home-videos, hand-held", "-", [spoiled(file, "hand-held") for file in homes]),
             row("one-by-one-person-detection.mp4", "0", files("people/one-by-one-*.mp4")),
         ]
     return table

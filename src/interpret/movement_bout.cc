@@ -16,11 +16,9 @@ std::pair<size_t, size_t> without_rest(const BodySteps& steps, size_t first, siz
   double sum = 0;
   for (size_t step = first; step <= last; ++step) sum += steps.energy(step);
   const double rest = kRestShare * sum / (last + 1 - first);
-  const auto rests = [&](size_t step) {
-    return std::min(steps.energy(step), steps.energy(step + 1)) < rest;
-  };
-  while (first < last && rests(first)) ++first;
-  while (first < last && rests(last - 1)) --last;
+  const auto rests = [&](size_t step) { return steps.energy(step) < rest; };
+  while (first + 2 <= last && (rests(first) || (rests(first + 1) && rests(first + 2)))) ++first;
+  while (first + 2 <= last && (rests(last) || (rests(last - 1) && rests(last - 2)))) --last;
   return {first, last};
 }
 
@@ -117,6 +115,7 @@ std::optional<MovementBout> MovementBout::of(const BodySteps& steps, std::span<c
 /// two cycles must be large and nearly alike, while twenty may be small and ragged.
 double MovementBout::score() const {
   constexpr double kChanceZ = 0.45;
+  constexpr double kLuckyRepeats = 3;  // Over more, chance falls toward half of that.
   constexpr double kMostLikeness = 0.97;
   constexpr double kMostDimensions = 3;
   constexpr double kLeastVigor = 0.004;
@@ -131,7 +130,9 @@ double MovementBout::score() const {
                        (2 * std::numbers::pi * hz());
   const double shown = std::lerp(1.0, kShownInCloseUp, sums_.close / rate_.seconds);
   const double vigor = (shown * swing * std::sqrt(hz()) - kLeastVigor) / (kFullVigor - kLeastVigor);
-  const double evidence = std::max(0.0, std::atanh(likeness) - kChanceZ) *
+  const double chance =
+      kChanceZ * (1 + std::sqrt(std::min(1.0, kLuckyRepeats / rate_.repeats))) / 2;
+  const double evidence = std::max(0.0, std::atanh(likeness) - chance) *
                           std::sqrt(rate_.repeats * dimensions * std::clamp(vigor, 0.0, 1.0));
   return evidence / (evidence + kEvenEvidence);
 }

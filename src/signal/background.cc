@@ -91,11 +91,12 @@ std::vector<cv::Point2f> corners_of(const cv::Mat& middle, const cv::Mat& outsid
 
 /// The flow of those corners that are found again. A corner that noise made is not.
 std::vector<FlowSample> followed(const cv::Mat& before, const cv::Mat& after,
-                                 const std::vector<cv::Point2f>& corners, cv::Point2f guess) {
+                                 const std::vector<cv::Point2f>& corners,
+                                 const CameraMotion& guess) {
   constexpr int kWindow = 8;
   constexpr double kMostError = 0.4;  // Of the window's deviation.
   std::vector<cv::Point2f> found = corners;
-  for (cv::Point2f& place : found) place += guess;
+  for (cv::Point2f& place : found) place += cv::Point2f(guess * cv::Vec3f(place.x, place.y, 1));
   std::vector<uint8_t> is_found;
   std::vector<float> errors;
   cv::calcOpticalFlowPyrLK(before, after, corners, found, is_found, errors, {kWindow, kWindow}, 1,
@@ -116,7 +117,7 @@ std::vector<FlowSample> followed(const cv::Mat& before, const cv::Mat& after,
 }
 
 /// A shift that is too large for following corners, in pixels of the fine level.
-cv::Point2f rough_shift(const Pyramid& before, const Pyramid& after) {
+CameraMotion rough_shift(const Pyramid& before, const Pyramid& after) {
   const cv::Mat later = without_lighting(after[kCoarse]);
   const cv::Point reach(later.cols / 5, later.rows / 5);
   const cv::Rect center(reach, cv::Point(later.size()) - reach);
@@ -125,7 +126,8 @@ cv::Point2f rough_shift(const Pyramid& before, const Pyramid& after) {
                     cv::TM_CCOEFF_NORMED);
   cv::Point best;
   cv::minMaxLoc(likeness, nullptr, nullptr, nullptr, &best);
-  return (best - reach) * (1 << (kCoarse - kFine));
+  const cv::Point2f shift = (best - reach) * (1 << (kCoarse - kFine));
+  return {0, 0, shift.x, 0, 0, shift.y};
 }
 
 bool is_still(std::span<const FlowSample> samples) {
@@ -206,17 +208,22 @@ std::optional<Background> background_between(const Pyramid& before, const Pyrami
   const cv::Mat earlier = without_lighting(before[kFine]);
   const cv::Mat later = without_lighting(after[kFine]);
   Fit fit = fit_of(followed(earlier, later, corners, {}));
-  if (2 * fit.strays.size() >= corners.size()) return background_of(std::move(fit), later.rows);
-
-  // Most corners were lost: to noise, to a fast swing, or to a cut.
-  cv::absdiff(without_lighting(before[kMiddle]), without_lighting(after[kMiddle]), difference);
-  const int unlike = cv::countNonZero((difference > kUnlikeLevel) & outside);
-  if (fit.strays.size() < kLeastCorners || fit.camera != CameraMotion()) {
-    Fit other = fit_of(followed(earlier, later, corners, rough_shift(before, after)));
+  const auto try_from = [&](const CameraMotion& guess) {
+    Fit other = fit_of(followed(earlier, later, corners, guess));
     if (other.strays.size() > fit.strays.size()) fit = std::move(other);
-  }
+  };
+  const auto holds = [&](double share) { return fit.strays.size() >= share * corners.size(); };
+  const bool stood = fit.strays.size() >= kLeastCorners && fit.camera == CameraMotion();
+  if (!stood && !holds(0.5)) try_from(rough_shift(before, after));
+  // A turn takes the corners on one side too far to be found at first.
+  if (fit.camera != CameraMotion() && !holds(0.85)) try_from(fit.camera);
+
   const bool is_lost = fit.strays.size() < std::max(kLeastCorners, corners.size() / 4);
-  if (is_lost && unlike > kMostUnlike * cv::countNonZero(outside)) return std::nullopt;
+  if (is_lost) {  // To noise, or to a cut.
+    cv::absdiff(without_lighting(before[kMiddle]), without_lighting(after[kMiddle]), difference);
+    const int unlike = cv::countNonZero((difference > kUnlikeLevel) & outside);
+    if (unlike > kMostUnlike * cv::countNonZero(outside)) return std::nullopt;
+  }
   return background_of(std::move(fit), later.rows);
 }
 

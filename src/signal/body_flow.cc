@@ -12,6 +12,7 @@ namespace {
 
 constexpr int kSide = 72;  // Of a crop, in pixels.
 constexpr float kPixelsInBody = kSide / BodyFlow::kSpan;
+constexpr float kBlur = 4;  // Pixels by which flow spreads past what moves.
 constexpr double kNoiseLevel = 2;
 
 /// The square that is measured around one body. Raised arms need more room than feet.
@@ -27,6 +28,11 @@ class Crop {
     const cv::Rect pixels(cv::Point((area.tl() - origin_) / step_),
                           cv::Point((area.br() - origin_) / step_));
     return pixels & cv::Rect(0, 0, kSide, kSide);
+  }
+
+  /// From its pixels to picture heights.
+  CameraMotion in_picture(const CameraMotion& map) const {
+    return map * cv::Matx33f(1, 0, -origin_.x, 0, 1, -origin_.y, 0, 0, step_);
   }
 
   /// The square as it lay before the camera moved by that much.
@@ -66,14 +72,16 @@ bool is_in_front(const cv::Rect2f& box, const cv::Rect2f& other) {
 cv::Mat own_pixels(const Crop& crop, const cv::Rect2f& view, std::span<const cv::Rect2f> boxes,
                    const cv::Rect2f& box) {
   constexpr float kReach = 0.3F;  // Of the other's size.
-  constexpr float kBlur = 4;      // Pixels by which flow spreads past what moves.
+  // Boxes that nearly coincide show one body: it was found twice, or hides another.
+  constexpr float kSameBody = 0.5F;
+  const auto is_other = [&](const cv::Rect2f& other) { return overlap(box, other) < kSameBody; };
   cv::Mat own(kSide, kSide, CV_8U, cv::Scalar(255));
   for (const cv::Rect2f& other : boxes) {
-    if (&other != &box) own(crop.pixels_of(grown(other, kReach * body_size(other)))) = 0;
+    if (is_other(other)) own(crop.pixels_of(grown(other, kReach * body_size(other)))) = 0;
   }
   own(crop.pixels_of(box)) = 255;
   for (const cv::Rect2f& other : boxes) {
-    if (&other == &box || is_in_front(box, other)) continue;
+    if (!is_other(other) || is_in_front(box, other)) continue;
     own(crop.pixels_of(grown(other, kBlur * crop.step()))) = 0;
   }
   cv::Mat in_view = cv::Mat::zeros(own.size(), CV_8U);
@@ -173,13 +181,36 @@ std::optional<Movement> movement_between(cv::Mat before, const cv::Mat& after, c
   return Movement{flow, (allowed > left + (kLeastVariance + noise_in(left, own))) & own};
 }
 
+/// What steadying left of the camera's motion, in pixels, if more moves around the body than its
+/// arms could.
+std::optional<CameraMotion> shake_left(const Movement& movement, const cv::Mat& own,
+                                       cv::Rect body) {
+  constexpr int kSpacing = 4;
+  constexpr size_t kLeastSamples = 16;
+  constexpr double kLeastShare = 0.18;
+  constexpr float kStiffness = 100;
+  std::vector<FlowSample> samples;
+  int around = 0;
+  for (int y = kSpacing / 2; y < kSide; y += kSpacing) {
+    for (int x = kSpacing / 2; x < kSide; x += kSpacing) {
+      if (body.contains(cv::Point(x, y)) || own.at<uint8_t>(y, x) == 0) continue;
+      ++around;
+      if (movement.moving.at<uint8_t>(y, x) == 0) continue;
+      samples.push_back({cv::Vec3f(x, y, 1), -movement.flow.at<cv::Vec2f>(y, x)});
+    }
+  }
+  if (samples.size() < kLeastSamples || samples.size() < kLeastShare * around) return std::nullopt;
+  return camera_motion(samples, kStiffness);
+}
+
 std::optional<BodyFlow> body_flow(const Pyramid& before, const Pyramid& after,
                                   const Background& background, std::span<const cv::Rect2f> boxes,
                                   const cv::Rect2f& box) {
   constexpr float kLeastPixels = 12;
   constexpr double kLeastOwnShare = 0.25;
   // What is left of the camera's shift. It grows with the depth between body and background.
-  constexpr float kDoubtShare = 0.08F;
+  constexpr double kDoubtShare = 0.1;
+  constexpr double kDoubtShareAround = 0.35;  // Only arms move there, and fast.
   // A standing body, in squared body sizes. A box's own area would depend
   // on where the arms were when it was found.
   constexpr float kBodyArea = 0.2F;
@@ -196,7 +227,16 @@ std::optional<BodyFlow> body_flow(const Pyramid& before, const Pyramid& after,
 
   BodyFlow result;
   result.parts[BodyFlow::kZoom] = (camera(0, 0) + camera(1, 1)) / 2;
-  const auto movement = movement_between(crop.from(before, camera), crop.from(after), own);
+  const cv::Mat later = crop.from(after);
+  auto movement = movement_between(crop.from(before, camera), later, own);
+  if (movement && camera != CameraMotion()) {
+    if (const auto left =
+            shake_left(*movement, own, crop.pixels_of(grown(box, kBlur * crop.step())))) {
+      auto again = movement_between(crop.from(before, camera + crop.in_picture(*left)), later, own);
+      if (!again || cv::countNonZero(again->moving) < cv::countNonZero(movement->moving))
+        movement = std::move(again);
+    }
+  }
   if (!movement) return result;
 
   const cv::Mat& flow = movement->flow;
@@ -204,7 +244,10 @@ std::optional<BodyFlow> body_flow(const Pyramid& before, const Pyramid& after,
   cv::split(flow, components);
   cv::Mat lengths;
   cv::magnitude(components[0], components[1], lengths);
-  const double doubt = kDoubtShare * cv::norm(shift) / crop.step();
+  const double turn = cv::norm(camera.get_minor<2, 2>(0, 0)) * kSide / 4;
+  const double shake = cv::norm(shift) / crop.step() + turn;
+  cv::Mat doubt(lengths.size(), CV_32F, cv::Scalar(kDoubtShareAround * shake));
+  doubt(inside) = kDoubtShare * shake;
   const cv::Mat moving = movement->moving & (lengths > doubt);
   lengths.setTo(0, ~moving);
   const double sum = cv::sum(lengths)[0];
