@@ -18,6 +18,12 @@ Interval extent_of(const Source& source) {
   return extent;
 }
 
+/// In BORIS, an event's text is its comment.
+bool shows_nobody(const Event& gap) {
+  const auto comment = gap.attributes.find("comment");
+  return (comment == gap.attributes.end() ? gap.text : comment->second) == kNobodyInView;
+}
+
 void append(std::vector<Interval>& to, const std::vector<Interval>& more) {
   to.insert(to.end(), more.begin(), more.end());
 }
@@ -30,7 +36,8 @@ Sense sense_of(const Track& track) {
   const std::string name =
       track.name.substr(0, std::min(track.name.find(" ("), track.name.find('@')));
   if (kHeard.contains(name)) return Sense::kSound;
-  if (name == "repetitive-movement") return Sense::kBody;
+  // Datavyu has no hyphens in its names.
+  if (name == "repetitive-movement" || name == "repetitive_movement") return Sense::kBody;
   return kSeen.contains(name) ? Sense::kPicture : Sense::kEither;
 }
 
@@ -45,10 +52,10 @@ Observation::Observation(std::span<const Source> sources, Period period,
     const Interval own = extent_of(source);
     extent = {std::min(extent.begin, own.begin), std::max(extent.end, own.end)};
     for (const Event& gap : source.unobserved) {
-      (gap.text == kNobodyInView ? bodiless
-       : gap.label == "sound"    ? unheard
-       : gap.label == "picture"  ? unseen
-                                 : always)
+      (shows_nobody(gap)        ? bodiless
+       : gap.label == "sound"   ? unheard
+       : gap.label == "picture" ? unseen
+                                : always)
           .push_back(gap.span);
     }
   }

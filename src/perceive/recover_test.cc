@@ -28,13 +28,14 @@ class RecoverTest : public testing::Test {
   /// The legs of the next 4 s.
   const std::vector<signal::Leg>& next() {
     std::vector<WatchedFrame> frames;
-    for (Time time = start; time <= start + 4s; time += 500ms) {
+    for (Time time = start; time <= start + 4s; time += 250ms) {
       frames.push_back({time, room, [this, time]() -> const auto& { return time < until ? seen : nobody; },
                         [this](cv::Rect2f, int turns) {
                           ++searches;
                           closer.turns = turns;
                           return turns == 3 ? std::vector{closer} : nobody;
                         }});
+      if (time % 500ms != Time{}) frames.back().sightings = nullptr;
     }
     const signal::Sightings found = follow(frames, start > 0s);
     legs = with_the_lost(frames, start > 0s, found, legs).value_or(found).legs;
