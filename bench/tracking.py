@@ -1,9 +1,12 @@
 """Evaluates finding and following people, who the child is, and measures in body heights."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
-from statistics import median
+from statistics import median, mode
+
+import numpy as np
 
 from listening import Clip, Event, Row, Tracks, Trial, share
 from places import data_folder
@@ -154,5 +157,50 @@ def return_rows(trial: Trial) -> list[Row]:
     ]
 
 
+def pacing(clip: Clip, height: float, floor: float, x: float, seconds: float) -> list[Walker]:
+    """Walks from `x` to the far side of the room, and then to and fro."""
+    turns = [Walker(walk_of(clip.file), x, 1 if x < ROOM_WIDTH / 2 else -1, height, floor)]
+    while (last := turns[-1]).start < seconds:
+        wall = ROOM_WIDTH - 0.25 if last.direction > 0 else 0.25
+        end = last.start + abs(wall - last.x) / (last.walk.speed * height)
+        turns[-1] = replace(last, end=end)
+        turns.append(replace(last, x=wall, direction=-last.direction, start=end))
+    return turns
+
+
+def pacing_rows(trial: Trial) -> list[Row]:
+    """Three people of different sizes cross again and again."""
+    seconds, clips = 40, walks_of(trial)[:3]
+    places = ((0.5, 0.8, 0.3), (CHILD, 0.88, 1.0), (0.62, 0.93, 1.5))
+    people = [pacing(clip, *place, seconds) for clip, place in zip(clips, places, strict=True)]
+    name = "-".join(["pacing", *(clip.subject for clip in clips)])
+    file = video_of(name, [walker for turns in people for walker in turns], seconds)
+    table = []
+    kinds = {"": file, ", hand-held": spoiled(file, "hand-held")}
+    for kind, tracks in zip(kinds, tracks_of(trial, list(kinds.values()), "people"), strict=True):
+        # For each person, the numbers of the boxes that are on them while they stand clear.
+        given: list[list[str | None]] = [[] for _ in people]
+        for time in (step / 2 for step in range(2 * seconds)):
+            xs = [next(w.x_at(time) for w in turns if w.start <= time < w.end) for turns in people]
+            for x, numbers_given in zip(xs, given, strict=True):
+                if sum(abs(x - other) < 0.25 for other in xs) == 1:
+                    numbers_given.append(number_at(tracks, time, x))
+        usual = [mode(numbers_given) for numbers_given in given]
+        kept = sum(g.count(u) for g, u in zip(given, usual, strict=True) if u and usual.count(u) == 1)
+        measure = f"Three who pace for {seconds} s{kind}: time with their own number"
+        table.append(Row(measure, "-", share(kept, sum(map(len, given)))))
+    return table
+
+
+def number_at(tracks: Tracks, time: float, x: float) -> str | None:
+    for event in tracks["people"]:
+        times = [box["time"] for box in event["boxes"]]
+        middles = [(box["x"] + box["width"] / 2) * ROOM_WIDTH for box in event["boxes"]]
+        if event["start"] <= time < event["end"] and abs(np.interp(time, times, middles) - x) < 0.12:
+            return str(event["who"])
+    return None
+
+
 def rows(trial: Trial) -> list[Row]:
-    return [*real_rows(trial), *crossing_rows(trial), *lone_rows(trial), *return_rows(trial)]
+    parts = (real_rows, crossing_rows, pacing_rows, lone_rows, return_rows)
+    return [row for part in parts for row in part(trial)]

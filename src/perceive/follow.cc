@@ -14,10 +14,12 @@ using signal::Leg;
 using signal::Sighting;
 using Boxes = std::vector<cv::Rect2f>;
 
-/// How long the detector may rest while something moves, and while people overlap or something
-/// that is no known person moves.
+/// How long the detector may rest while anything but the known people moves, as with the camera,
+/// and while people cross or one thing moves that may be another person.
 constexpr Time kLongestRest = 2200ms;
 constexpr Time kLongestRestInDoubt = 1200ms;
+/// How far a box is carried toward a cut, and toward a picture in which the person was missed.
+constexpr Time kLongestToCut = 1200ms;
 constexpr Time kLongestTrail = 500ms;
 
 /// A carried box that overlaps a sighting by this much needs no second look.
@@ -124,8 +126,12 @@ class Follower {
   }
 
   void follow_view(size_t first, size_t last, bool continues) {
-    const std::vector<size_t> keys = keys_within(first, last + 1);
+    std::vector<size_t> keys = keys_within(first, last + 1);
     if (keys.empty()) return;
+    // The job's own ends are always looked at. Near a cut, a key further inside will do.
+    const auto is_near = [&](size_t one, size_t other) { return abs(frames_[one].time - frames_[other].time) <= kLongestToCut; };
+    while (first > 0 && keys.size() > 1 && is_near(first, keys[1])) keys.erase(keys.begin());
+    while (last + 1 < frames_.size() && keys.size() > 1 && is_near(keys[keys.size() - 2], last)) keys.pop_back();
     if (!continues) {
       for (const Sighting& sighting : frames_[keys.front()].sightings())
         add_arrival(sighting, keys.front(), first, false);
@@ -135,23 +141,17 @@ class Follower {
       add_departure(sighting, keys.back(), last, false);
   }
 
-  /// Whether the pictures alone call for the detector between two frames.
-  bool is_too_long(size_t first, size_t last) const {
-    if (frames_[last].time - frames_[first].time <= kLongestRest) return false;
-    const Layout& start = layouts_[first];
-    return std::ranges::any_of(keys_within(first + 1, last + 1), [&](size_t key) {
-      return layouts_[key].differs_from(start);
-    });
-  }
-
   /// Whether people may have crossed, or someone may have come and gone, between two frames.
   bool is_in_doubt(size_t first, size_t last, std::span<const Boxes> ways) const {
-    if (frames_[last].time - frames_[first].time <= kLongestRestInDoubt) return false;
-    return std::ranges::any_of(keys_within(first + 1, last), [&](size_t key) {
+    const Time rest = frames_[last].time - frames_[first].time;
+    if (rest <= kLongestRestInDoubt) return false;
+    const auto shows_more = [&](size_t key) {
       Boxes known;
-      for (const Boxes& way : ways) known.insert(known.end(), {way.front(), reach_of(way[key - first])});
-      return layouts_[key].new_thing(layouts_[first], layouts_[last], known).has_value();
-    }) || have_crossed(ways);
+      for (const Boxes& way : ways) known.insert(known.end(), {reach_of(way.front()), reach_of(way[key - first])});
+      const Layout::Change change = layouts_[key].change_from(layouts_[first], layouts_[last], known);
+      return change.thing || (change.is_all_over && rest > kLongestRest);
+    };
+    return have_crossed(ways) || std::ranges::any_of(keys_within(first + 1, last), shows_more);
   }
 
   static bool have_crossed(std::span<const Boxes> ways) {
@@ -176,10 +176,11 @@ class Follower {
       join(first, middle);
       join(middle, last);
     };
-    if (!keys.empty() && is_too_long(first, last)) return halve();
-
     const std::vector<Sighting>& before = frames_[first].sightings();
     const std::vector<Sighting>& after = frames_[last].sightings();
+    const auto trusted = [](const auto& sightings) { return std::ranges::count_if(sightings, &Sighting::is_trusted); };
+    if (!keys.empty() && (trusted(before) > std::ssize(after) || trusted(after) > std::ssize(before))) return halve();
+
     std::vector<Boxes> ways;
     Matrix gains(before.size(), after.size());
     for (size_t row = 0; row < before.size(); ++row) {

@@ -12,6 +12,9 @@ namespace {
 using signal::Sighting;
 
 constexpr float kLeastScore = 0.5F;
+/// Sides of the squares that the detector sees.
+constexpr int kCloserPixels = 256;
+constexpr int kFramedPixels = 160;
 /// The most people who are followed at once. The work grows with their number.
 constexpr size_t kMostPeople = 20;
 /// Shares of a box that lie in another.
@@ -73,9 +76,8 @@ cv::Rect2f square_around(cv::Rect2f place, float aspect) {
 
 /// `part` is a square, and what of it lies outside the picture is black.
 std::vector<Sighting> people_within(const media::Picture& picture, float aspect, const models::Detr& detr,
-                                    cv::Rect2f part, int turns) {
-  const cv::Size size(256, 256);
-  cv::Mat rgb = picture.rgb(signal::scaled(part, 1 / aspect, 1), size);
+                                    cv::Rect2f part, int pixels, int turns) {
+  cv::Mat rgb = picture.rgb(signal::scaled(part, 1 / aspect, 1), {pixels, pixels});
   for (int turn = 0; turn < turns; ++turn) cv::rotate(rgb.clone(), rgb, cv::ROTATE_90_CLOCKWISE);
   std::vector<Sighting> sightings = sightings_of(rgb, detr);
   for (Sighting& sighting : sightings) {
@@ -104,13 +106,13 @@ std::vector<Sighting> people_in(const media::Picture& picture, float aspect, con
 
   constexpr float kFramed = 1.7F;  // Of the shorter side.
   const float side = std::max({aspect, 1.F, kFramed * std::min(aspect, 1.F)});
-  std::vector<Sighting> framed = people_within(picture, aspect, detr, {(aspect - side) / 2, (1 - side) / 2, side, side}, 0);
+  std::vector<Sighting> framed = people_within(picture, aspect, detr, {(aspect - side) / 2, (1 - side) / 2, side, side}, kFramedPixels, 0);
   return !framed.empty() && framed.front().score > sightings.front().score ? framed : sightings;
 }
 
 std::vector<Sighting> people_near(const media::Picture& picture, float aspect, const models::Detr& detr,
                                   cv::Rect2f place, int turns) {
-  std::vector<Sighting> sightings = people_within(picture, aspect, detr, square_around(place, aspect), turns);
+  std::vector<Sighting> sightings = people_within(picture, aspect, detr, square_around(place, aspect), kCloserPixels, turns);
   for (Sighting& sighting : sightings) sighting.turns = turns;
   return sightings;
 }

@@ -46,9 +46,7 @@ cv::Mat Layout::unlike(const Layout& other) const {
   return cv::abs(values_ - light * other.values_) > least;
 }
 
-bool Layout::differs_from(const Layout& other) const { return cv::countNonZero(unlike(other)) >= kLeastCells; }
-
-std::optional<cv::Rect2f> Layout::new_thing(const Layout& first, const Layout& second,
+Layout::Change Layout::change_from(const Layout& first, const Layout& second,
                                             std::span<const cv::Rect2f> known) const {
   const cv::Size2f cell(aspect_ / static_cast<float>(kSize.width), 1 / static_cast<float>(kSize.height));
   cv::Mat changed = unlike(first) & unlike(second);
@@ -68,10 +66,11 @@ std::optional<cv::Rect2f> Layout::new_thing(const Layout& first, const Layout& s
     largest = {things(thing, cv::CC_STAT_LEFT), things(thing, cv::CC_STAT_TOP),
                things(thing, cv::CC_STAT_WIDTH), things(thing, cv::CC_STAT_HEIGHT)};
   }
-  if (largest.empty() || largest.area() > kLargestThing * kSize.area()) return std::nullopt;
+  if (largest.empty()) return {};
   changed(largest) = 0;
-  if (cv::countNonZero(changed) > kCameraChange * kSize.area()) return std::nullopt;
-  return signal::scaled(largest, cell.width, cell.height);
+  if (largest.area() > kLargestThing * kSize.area() || cv::countNonZero(changed) > kCameraChange * kSize.area())
+    return {.is_all_over = true};
+  return {.thing = signal::scaled(largest, cell.width, cell.height)};
 }
 
 }  // namespace kinlens::perceive

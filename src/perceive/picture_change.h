@@ -15,13 +15,13 @@ class Layout {
   /// Whether the other shows another view altogether.
   bool is_cut_from(const Layout& other) const;
 
-  /// Whether anything has moved, even a hand.
-  bool differs_from(const Layout& other) const;
+  struct Change {
+    bool is_all_over = false;         ///< As when the camera moves.
+    std::optional<cv::Rect2f> thing;  ///< Or else around its largest part, if there is any.
+  };
 
-  /// The box of the largest thing outside the `known` boxes that neither of the others shows. Empty
-  /// if there is none, or if so much differs that the camera must have moved. In picture heights.
-  std::optional<cv::Rect2f> new_thing(const Layout& first, const Layout& second,
-                                      std::span<const cv::Rect2f> known) const;
+  /// What neither of the others shows, outside the `known` boxes. In picture heights.
+  Change change_from(const Layout& first, const Layout& second, std::span<const cv::Rect2f> known) const;
 
  private:
   cv::Mat unlike(const Layout& other) const;

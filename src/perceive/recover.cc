@@ -54,7 +54,7 @@ std::optional<cv::Rect2f> stranger_in(std::span<const WatchedFrame> frames, cons
     if (!(leg.to && leg.to->is_trusted()) && !(leg.from && leg.from->is_trusted())) continue;
     for (const signal::BodyMoment& moment : leg.moments) known.push_back(reach_of(moment.box));
   }
-  return Layout(frames.back().gray).new_thing(Layout(frames.front().gray), Layout(frames[frames.size() / 2].gray), known);
+  return Layout(frames.back().gray).change_from(Layout(frames.front().gray), Layout(frames[frames.size() / 2].gray), known).thing;
 }
 
 class Searcher {

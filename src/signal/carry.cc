@@ -12,7 +12,7 @@ namespace {
 
 /// The most pixels along a body. Clothes without a pattern are followed by their outline, which a
 /// window must reach from the middle.
-constexpr float kBodyPixels = 48;
+constexpr float kBodyPixels = 70;
 const cv::Size kWindow(9, 9);
 constexpr int kCoarserLevels = 2;
 /// In body lengths, how far beyond the box a body is looked for.
@@ -21,6 +21,7 @@ constexpr double kNoiseLevel = 6;
 /// The mean difference in gray levels up to which a window has found its match.
 constexpr float kMostError = 20;
 constexpr size_t kLeastPoints = 4;
+constexpr int kLeastSide = 4;
 
 /// A grid over the middle of the box, where there is most body and least limb and background.
 std::vector<cv::Point2f> trunk_points(cv::Rect2f box) {
@@ -43,13 +44,19 @@ std::optional<cv::Point2f> trunk_shift(const cv::Mat& from, const cv::Mat& to, c
   const cv::Rect2f body = scaled(box, unit, unit);
   const cv::Rect area =
       cv::Rect(grown(body, kReach * longer_side(body))) & cv::Rect({}, from.size());
-  const float scale = std::min(1.F, kBodyPixels / longer_side(body));
-  if (static_cast<float>(std::min(area.width, area.height)) * scale < 4) return std::nullopt;
+  if (std::min(area.width, area.height) < kLeastSide) return std::nullopt;
 
-  cv::Mat before;
-  cv::Mat after;
-  cv::resize(from(area), before, {}, scale, scale, cv::INTER_AREA);
-  cv::resize(to(area), after, {}, scale, scale, cv::INTER_AREA);
+  cv::Mat before = from(area);
+  cv::Mat after = to(area).clone();
+  // Halving is many times faster than any other reduction.
+  float scale = 1;
+  while (longer_side(body) * scale > kBodyPixels && std::min(before.cols, before.rows) >= 2 * kLeastSide) {
+    scale /= 2;
+    for (cv::Mat* picture : {&before, &after}) {
+      const cv::Size half(picture->cols / 2, picture->rows / 2);
+      cv::resize((*picture)(cv::Rect({}, half * 2)), *picture, half, 0, 0, cv::INTER_AREA);
+    }
+  }
   // A change of light is no movement.
   after *= (cv::mean(before)[0] + 1) / (cv::mean(after)[0] + 1);
   if (cv::norm(before, after, cv::NORM_INF) <= kNoiseLevel) return cv::Point2f();
