@@ -29,6 +29,22 @@ std::vector<CellSpeeds> speeds_of(std::span<const signal::BodyMoment* const> mom
   return speeds;
 }
 
+/// Gives each cell a share of its neighbors, as a box that follows the pose shifts the cells.
+CellSpeeds spread(const CellSpeeds& speeds) {
+  constexpr float kShare = 0.2F;
+  constexpr size_t kRow = size_t{2} * signal::BodyFlow::kCellsAcross;
+  CellSpeeds result = speeds;
+  for (size_t value = 0; value < speeds.size(); ++value) {
+    for (const size_t other : {value + 2, value + kRow}) {
+      if (other >= speeds.size() || (other == value + 2 && other % kRow < 2)) continue;
+      result[value] += kShare * speeds[other];
+      result[other] += kShare * speeds[value];
+    }
+  }
+  for (float& speed : result) speed /= 1 + 2 * kShare;
+  return result;
+}
+
 std::vector<CellSpeeds> smoothed(const std::vector<CellSpeeds>& speeds) {
   std::vector<CellSpeeds> result(speeds.size());
   for (size_t step = 0; step < speeds.size(); ++step) {
@@ -37,6 +53,7 @@ std::vector<CellSpeeds> smoothed(const std::vector<CellSpeeds>& speeds) {
     for (size_t value = 0; value < before.size(); ++value) {
       result[step][value] = (before[value] + 2 * speeds[step][value] + after[value]) / 4;
     }
+    result[step] = spread(result[step]);
   }
   return result;
 }

@@ -209,8 +209,8 @@ std::optional<BodyFlow> body_flow(const Pyramid& before, const Pyramid& after,
   constexpr float kLeastPixels = 12;
   constexpr double kLeastOwnShare = 0.25;
   // What is left of the camera's shift. It grows with the depth between body and background.
-  constexpr double kDoubtShare = 0.1;
-  constexpr double kDoubtShareAround = 0.35;  // Only arms move there, and fast.
+  constexpr double kDoubtShare = 0.06;
+  constexpr double kDoubtShareAround = 0.12;  // Only arms move there, and fast.
   // A standing body, in squared body sizes. A box's own area would depend
   // on where the arms were when it was found.
   constexpr float kBodyArea = 0.2F;
