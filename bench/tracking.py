@@ -169,27 +169,29 @@ def pacing(clip: Clip, height: float, floor: float, x: float, seconds: float) ->
 
 
 def pacing_rows(trial: Trial) -> list[Row]:
-    """Three people of different sizes cross again and again."""
-    seconds, clips = 40, walks_of(trial)[:3]
+    """Three people of different sizes cross again and again, in every other video hand-held."""
+    seconds, clips = 40, walks_of(trial)
     places = ((0.5, 0.8, 0.3), (CHILD, 0.88, 1.0), (0.62, 0.93, 1.5))
-    people = [pacing(clip, *place, seconds) for clip, place in zip(clips, places, strict=True)]
-    name = "-".join(["pacing", *(clip.subject for clip in clips)])
-    file = video_of(name, [walker for turns in people for walker in turns], seconds)
-    table = []
-    kinds = {"": file, ", hand-held": spoiled(file, "hand-held")}
-    for kind, tracks in zip(kinds, tracks_of(trial, list(kinds.values()), "people"), strict=True):
+    casts, files = [], []
+    for first in range(len(clips)):
+        three = (clips * 2)[first : first + 3]
+        casts.append([pacing(c, *place, seconds) for c, place in zip(three, places, strict=True)])
+        name = "-".join(["pacing", *(clip.subject for clip in three)])
+        file = video_of(name, [walker for turns in casts[-1] for walker in turns], seconds)
+        files.append(spoiled(file, "hand-held") if first % 2 else file)
+    kept = total = 0
+    for cast, tracks in zip(casts, tracks_of(trial, files, "people"), strict=True):
         # For each person, the numbers of the boxes that are on them while they stand clear.
-        given: list[list[str | None]] = [[] for _ in people]
+        given: list[list[str | None]] = [[] for _ in cast]
         for time in (step / 2 for step in range(2 * seconds)):
-            xs = [next(w.x_at(time) for w in turns if w.start <= time < w.end) for turns in people]
-            for x, numbers_given in zip(xs, given, strict=True):
+            xs = [next(w.x_at(time) for w in turns if w.start <= time < w.end) for turns in cast]
+            for x, own in zip(xs, given, strict=True):
                 if sum(abs(x - other) < 0.25 for other in xs) == 1:
-                    numbers_given.append(number_at(tracks, time, x))
-        usual = [mode(numbers_given) for numbers_given in given]
-        kept = sum(g.count(u) for g, u in zip(given, usual, strict=True) if u and usual.count(u) == 1)
-        measure = f"Three who pace for {seconds} s{kind}: time with their own number"
-        table.append(Row(measure, "-", share(kept, sum(map(len, given)))))
-    return table
+                    own.append(number_at(tracks, time, x))
+        usual = [mode(own) for own in given]
+        kept += sum(g.count(u) for g, u in zip(given, usual, strict=True) if u and usual.count(u) == 1)
+        total += sum(map(len, given))
+    return [Row("Three who pace for 40 s: time under their own number", "-", share(kept, total))]
 
 
 def number_at(tracks: Tracks, time: float, x: float) -> str | None:
