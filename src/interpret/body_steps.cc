@@ -34,13 +34,12 @@ CellSpeeds spread(const CellSpeeds& speeds) {
   constexpr float kShare = 0.2F;
   constexpr size_t kRow = size_t{2} * signal::BodyFlow::kCellsAcross;
   CellSpeeds result = speeds;
-  for (size_t value = 0; value < speeds.size(); ++value) {
-    for (const size_t other : {value + 2, value + kRow}) {
-      if (other >= speeds.size() || (other == value + 2 && other % kRow < 2)) continue;
-      result[value] += kShare * speeds[other];
-      result[other] += kShare * speeds[value];
-    }
-  }
+  const auto share = [&](size_t first, size_t end, size_t offset) {
+    for (size_t at = first; at + offset < end; ++at) result[at] += kShare * speeds[at + offset];
+    for (size_t at = first; at + offset < end; ++at) result[at + offset] += kShare * speeds[at];
+  };
+  share(0, speeds.size(), kRow);
+  for (size_t first = 0; first < speeds.size(); first += kRow) share(first, first + kRow, 2);
   for (float& speed : result) speed /= 1 + 2 * kShare;
   return result;
 }
