@@ -40,6 +40,7 @@ struct Leg {
   int face_looks = 0;
   int faces_found = 0;
 
+  Time begin() const { return moments.front().span.end; }
   Time end() const { return moments.back().span.end; }
 };
 
