@@ -40,6 +40,26 @@ float gain_of(cv::Rect2f carried, const Sighting& from, const Sighting& to) {
   return place > 0 ? place + kOtherLook - from.look.distance_to(to.look) - kLeastGain : 0;
 }
 
+/// Whether any two overlap and move against each other. Tracking may then have swapped them.
+bool have_met(std::span<const Boxes> ways) {
+  constexpr float kLeastShared = 0.2F;
+  constexpr float kLeastLengths = 0.25F;
+  for (size_t index = 0; index < ways.size(); ++index) {
+    const Boxes& way = ways[index];
+    for (const Boxes& other : ways.first(index)) {
+      bool overlap = false;
+      bool move = false;
+      for (size_t step = 0; step < way.size(); ++step) {
+        overlap = overlap || signal::nesting(way[step], other[step]) > kLeastShared;
+        const cv::Rect2f alongside = way.front() + (other[step].tl() - other.front().tl());
+        move = move || signal::lengths_apart(way[step], alongside) > kLeastLengths;
+      }
+      if (overlap && move) return true;
+    }
+  }
+  return false;
+}
+
 class Follower {
  public:
   explicit Follower(std::span<const WatchedFrame> frames) : frames_(frames) {
@@ -136,7 +156,9 @@ class Follower {
       for (const Sighting& sighting : frames_[keys.front()].sightings())
         add_arrival(sighting, keys.front(), first, false);
     }
+    const size_t earlier = found_.legs.size();
     if (keys.size() > 1) join(keys.front(), keys.back());
+    for (size_t index = earlier; index < found_.legs.size();) index += bridge(index) ? 0 : 1;
     for (const Sighting& sighting : frames_[keys.back()].sightings())
       add_departure(sighting, keys.back(), last, false);
   }
@@ -151,20 +173,7 @@ class Follower {
       const Layout::Change change = layouts_[key].change_from(layouts_[first], layouts_[last], known);
       return change.thing || (change.is_all_over && rest > kLongestRest);
     };
-    return have_crossed(ways) || std::ranges::any_of(keys_within(first + 1, last), shows_more);
-  }
-
-  static bool have_crossed(std::span<const Boxes> ways) {
-    for (size_t index = 0; index < ways.size(); ++index) {
-      for (const Boxes& other : ways.first(index)) {
-        const Boxes& way = ways[index];
-        const auto lead = [&](size_t step) {
-          return signal::center_of(way[step]).x - signal::center_of(other[step]).x;
-        };
-        if (lead(0) * lead(way.size() - 1) < 0) return true;
-      }
-    }
-    return false;
+    return have_met(ways) || std::ranges::any_of(keys_within(first + 1, last), shows_more);
   }
 
   /// Adds the legs between two frames that the detector sees. If they do not explain each other,
@@ -216,6 +225,29 @@ class Follower {
     for (size_t column = 0; column < after.size(); ++column) {
       if (!is_reached[column]) add_arrival(after[column], last, first, true);
     }
+  }
+
+  /// If that leg loses someone who is found again on the spot, with nobody in between to hide them,
+  /// the detector only missed them. Then one leg takes the place of the two.
+  bool bridge(size_t index) {
+    constexpr float kOnTheSpot = 0.6F;
+    std::vector<Leg>& legs = found_.legs;
+    const std::optional<Sighting> from = legs[index].from;
+    if (!from || !from->is_trusted() || legs[index].to) return false;
+    const auto is_there = [&](const Leg& leg) {
+      return leg.begin() > legs[index].end() && signal::nesting(leg.moments.back().box, from->box) > kOnTheSpot;
+    };
+    // Legs are added in the order of time, so this is the first.
+    const auto next = std::find_if(legs.begin() + static_cast<ptrdiff_t>(index), legs.end(), is_there);
+    const std::optional<Sighting> to = next != legs.end() && !next->from ? next->to : std::nullopt;
+    if (!to || from->is_crowded || from->look.distance_to(to->look) >= kOtherLook) return false;
+
+    const size_t first = index_at(frames_, legs[index].begin()) - 1;
+    const size_t last = index_at(frames_, next->end());
+    legs.erase(next);
+    legs.erase(legs.begin() + static_cast<ptrdiff_t>(index));
+    add_way(*from, *to, first, carried(frames_, from->box, first, last));
+    return true;
   }
 
   /// Gives the moments of one view their flow.

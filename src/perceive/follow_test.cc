@@ -46,6 +46,7 @@ class FollowTest : public testing::Test {
         if (!box) continue;
         const cv::Rect pixels(signal::scaled(*box, 180, 180));
         pattern(pixels.size(), 10 + static_cast<int>(person), 0, 90).copyTo(gray(pixels));
+        if (missed.contains(from_seconds(seconds))) continue;
         truth.push_back({.box = *box, .score = 1});
         truth.back().look.weights[person] = 1;
       }
@@ -64,6 +65,7 @@ class FollowTest : public testing::Test {
   }
 
   std::set<int> asked;
+  Interval missed;
 };
 
 TEST_F(FollowTest, AsksOnlyAtTheEndsWhileNothingMoves) {
@@ -106,6 +108,17 @@ TEST_F(FollowTest, KeepsTwoWhoCrossApart) {
     EXPECT_EQ(leg.to->box.x > leg.from->box.x, is_first) << to_seconds(leg.end());
   }
   EXPECT_EQ(std::ranges::count(found.legs, 4s, &signal::Leg::end), 2);
+}
+
+TEST_F(FollowTest, GoesOnMeasuringSomeoneWhomTheDetectorMisses) {
+  missed = {800ms, 2800ms};
+  const auto passing = [](float seconds) { return seconds > 2.9F ? std::optional(body_at(1.4F)) : std::nullopt; };
+  size_t moments = 0;
+  const signal::Sightings found = run({[](float) { return body_at(0.3F); }, passing});
+  for (const signal::Leg& leg : found.legs)
+    moments += leg.moments.back().box.x < 1 ? leg.moments.size() : 0;
+  EXPECT_TRUE(asked.contains(2 * kRate));
+  EXPECT_EQ(moments, 4 * kRate + 1);
 }
 
 TEST_F(FollowTest, CarriesNobodyAcrossACut) {

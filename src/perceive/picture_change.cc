@@ -14,12 +14,19 @@ const cv::Size kSize(48, 32);
 /// In gray levels. Less is noise.
 constexpr double kLeastDeviation = 3;
 constexpr double kLeastCorrelation = 0.55;
+constexpr double kLeastAfterJolt = 0.7;
 /// In deviations.
 constexpr double kUnlike = 0.3;
 constexpr int kLeastCells = 4;
 /// Shares of the picture. A camera that moves changes it all over.
 constexpr double kLargestThing = 0.4;
 constexpr double kCameraChange = 0.02;
+
+cv::Mat without_bands(const cv::Mat& values) {
+  cv::Mat rows;
+  cv::reduce(values, rows, 1, cv::REDUCE_AVG);
+  return values / cv::repeat(rows + 1, 1, values.cols);
+}
 
 }  // namespace
 
@@ -34,9 +41,18 @@ Layout::Layout(const cv::Mat& gray) : aspect_(static_cast<float>(gray.size().asp
 
 bool Layout::is_cut_from(const Layout& other) const {
   if (aspect_ != other.aspect_) return true;
-  if (std::max(deviation_, other.deviation_) < kLeastDeviation) return false;
+  const auto [least, most] = std::minmax(deviation_, other.deviation_);
+  if (least < kLeastDeviation) return most > 2 * kLeastDeviation;
   const double covariance = values_.dot(other.values_) / kSize.area() - mean_ * other.mean_;
-  return covariance < kLeastCorrelation * std::max(deviation_, kLeastDeviation) * std::max(other.deviation_, kLeastDeviation);
+  if (covariance >= kLeastCorrelation * least * most) return false;
+
+  // Neither a jolt nor flicker, which comes in bands, is a cut.
+  const cv::Point reach(kSize.width / 8, kSize.height / 8);
+  cv::Mat likeness;
+  cv::matchTemplate(without_bands(values_), without_bands(other.values_)(cv::Rect(reach, cv::Point(kSize) - reach)), likeness, cv::TM_CCOEFF_NORMED);
+  double best = 0;
+  cv::minMaxLoc(likeness, nullptr, &best);
+  return best < kLeastAfterJolt;
 }
 
 cv::Mat Layout::unlike(const Layout& other) const {
