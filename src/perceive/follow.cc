@@ -15,15 +15,17 @@ using signal::Sighting;
 using Boxes = std::vector<cv::Rect2f>;
 
 /// How long the detector may rest while anything but the known people moves, as with the camera,
-/// and while people cross or one thing moves that may be another person.
+/// and while one thing moves that may be another person.
 constexpr Time kLongestRest = 2200ms;
 constexpr Time kLongestRestInDoubt = 1200ms;
 /// How far a box is carried toward a cut, and toward a picture in which the person was missed.
 constexpr Time kLongestToCut = 1200ms;
 constexpr Time kLongestTrail = 500ms;
 
-/// A carried box that overlaps a sighting by this much needs no second look.
+/// A carried box that overlaps a sighting by this much, with such colors, needs no second look.
 constexpr float kGoodOverlap = 0.5F;
+constexpr float kSameLook = 0.42F;
+/// Beyond this, colors speak against a pair.
 constexpr float kOtherLook = 0.65F;
 
 /// Likeness of place and of color, either of which may be poor: tracking loses a runner, and a
@@ -166,6 +168,7 @@ class Follower {
   /// Whether people may have crossed, or someone may have come and gone, between two frames.
   bool is_in_doubt(size_t first, size_t last, std::span<const Boxes> ways) const {
     const Time rest = frames_[last].time - frames_[first].time;
+    if (have_met(ways)) return true;
     if (rest <= kLongestRestInDoubt) return false;
     const auto shows_more = [&](size_t key) {
       Boxes known;
@@ -173,7 +176,7 @@ class Follower {
       const Layout::Change change = layouts_[key].change_from(layouts_[first], layouts_[last], known);
       return change.thing || (change.is_all_over && rest > kLongestRest);
     };
-    return have_met(ways) || std::ranges::any_of(keys_within(first + 1, last), shows_more);
+    return std::ranges::any_of(keys_within(first + 1, last), shows_more);
   }
 
   /// Adds the legs between two frames that the detector sees. If they do not explain each other,
@@ -207,7 +210,7 @@ class Follower {
       const std::optional<size_t> column = pairs[row];
       if (column) is_reached[*column] = true;
       const bool fits = column && signal::overlap(ways[row].back(), after[*column].box) >= kGoodOverlap &&
-                        before[row].look.distance_to(after[*column].look) < kOtherLook;
+                        before[row].look.distance_to(after[*column].look) < kSameLook;
       if (!fits && before[row].is_trusted()) is_explained = false;
     }
     for (size_t column = 0; column < after.size(); ++column) {
@@ -233,14 +236,14 @@ class Follower {
     constexpr float kOnTheSpot = 0.6F;
     std::vector<Leg>& legs = found_.legs;
     const std::optional<Sighting> from = legs[index].from;
-    if (!from || !from->is_trusted() || legs[index].to) return false;
+    if (!from || legs[index].to) return false;
     const auto is_there = [&](const Leg& leg) {
       return leg.begin() > legs[index].end() && signal::nesting(leg.moments.back().box, from->box) > kOnTheSpot;
     };
     // Legs are added in the order of time, so this is the first.
     const auto next = std::find_if(legs.begin() + static_cast<ptrdiff_t>(index), legs.end(), is_there);
     const std::optional<Sighting> to = next != legs.end() && !next->from ? next->to : std::nullopt;
-    if (!to || from->is_crowded || from->look.distance_to(to->look) >= kOtherLook) return false;
+    if (!to || !to->is_trusted() || from->is_crowded || from->look.distance_to(to->look) >= kOtherLook) return false;
 
     const size_t first = index_at(frames_, legs[index].begin()) - 1;
     const size_t last = index_at(frames_, next->end());
