@@ -98,11 +98,18 @@ def crossing_rows(trial: Trial) -> list[Row]:
     groups = [found[start : start + len(pairs)] for start in range(0, len(found), len(pairs))]
     names = ("of one size", "one two thirds as tall", "the same, hand-held")
     table = [
-        Row(f"Tracks survive a crossing: {name}", "-", share(sum(map(have_crossed, group)), len(group)))
+        Row(
+            f"Tracks survive a crossing: {name}",
+            "-",
+            share(sum(map(have_crossed, group)), len(group)),
+        )
         for name, group in zip(names, groups, strict=True)
     ]
     guesses = [is_left_one_the_child(tracks) for tracks in groups[1] + groups[2]]
-    return [*table, Row("The smaller is guessed to be the child", "-", share(sum(guesses), len(guesses)))]
+    return [
+        *table,
+        Row("The smaller is guessed to be the child", "-", share(sum(guesses), len(guesses))),
+    ]
 
 
 def lone_rows(trial: Trial) -> list[Row]:
@@ -130,8 +137,16 @@ def lone_rows(trial: Trial) -> list[Row]:
     whole = sum(len(tracks["people"]) == 1 for tracks in found[len(plain) :])
     return [
         Row("One track past a pillar as wide as the body is tall", "-", share(whole, len(hidden))),
-        Row("Error of the distance traveled: median, most", "-", f"{median(errors):.0%}, {max(errors):.0%}"),
-        Row("Movement at twice the distance, to that at once", "-", f"{min(ratios):.2f} to {max(ratios):.2f}"),
+        Row(
+            "Error of the distance traveled: median, most",
+            "-",
+            f"{median(errors):.0%}, {max(errors):.0%}",
+        ),
+        Row(
+            "Movement at twice the distance, to that at once",
+            "-",
+            f"{min(ratios):.2f} to {max(ratios):.2f}",
+        ),
     ]
 
 
@@ -148,7 +163,10 @@ def return_rows(trial: Trial) -> list[Row]:
         files.append(video_of(f"return-{first.subject}-{second.subject}", walkers, 16))
     kept = apart = 0
     for tracks in tracks_of(trial, files, "people"):
-        who = [{e["who"] for e in tracks["people"] if e["start"] <= time < e["end"]} for time in (1, 8, 14.6)]
+        who = [
+            {e["who"] for e in tracks["people"] if e["start"] <= time < e["end"]}
+            for time in (1, 8, 14.6)
+        ]
         kept += bool(who[0]) and who[0] == who[2]
         apart += bool(who[1]) and who[0] != who[1]
     return [
@@ -189,7 +207,9 @@ def pacing_rows(trial: Trial) -> list[Row]:
                 if sum(abs(x - other) < 0.25 for other in xs) == 1:
                     own.append(number_at(tracks, time, x))
         usual = [mode(own) for own in given]
-        kept += sum(g.count(u) for g, u in zip(given, usual, strict=True) if u and usual.count(u) == 1)
+        kept += sum(
+            g.count(u) for g, u in zip(given, usual, strict=True) if u and usual.count(u) == 1
+        )
         total += sum(map(len, given))
     return [Row("Three who pace for 40 s: time under their own number", "-", share(kept, total))]
 
@@ -198,7 +218,10 @@ def number_at(tracks: Tracks, time: float, x: float) -> str | None:
     for event in tracks["people"]:
         times = [box["time"] for box in event["boxes"]]
         middles = [(box["x"] + box["width"] / 2) * ROOM_WIDTH for box in event["boxes"]]
-        if event["start"] <= time < event["end"] and abs(np.interp(time, times, middles) - x) < 0.12:
+        if (
+            event["start"] <= time < event["end"]
+            and abs(np.interp(time, times, middles) - x) < 0.12
+        ):
             return str(event["who"])
     return None
 

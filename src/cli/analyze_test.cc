@@ -47,9 +47,11 @@ TEST_F(Analyze, TheDemoGivesItsKnownTruthAndTheSameAgainFromTheCache) {
   ASSERT_EQ(outcome.status, 0) << testing::PrintToString(outcome.errors);
   EXPECT_EQ(outcome.output, "results/demo/report.html\n");
   const Timeline result = timeline("demo");
-  EXPECT_THAT(names_of_tracks(result),
-              ElementsAre("speech", "repetition", "vocalization", "sound", "pitch", "loudness",
-                          "people", "repetitive-movement", "movement/person-1", "movement/person-2", "distance/person-1", "distance/person-2", "motion", "scene", "unobserved"));
+  EXPECT_THAT(
+      names_of_tracks(result),
+      ElementsAre("speech", "repetition", "vocalization", "sound", "pitch", "loudness", "people",
+                  "repetitive-movement", "movement/person-1", "movement/person-2",
+                  "distance/person-1", "distance/person-2", "motion", "scene", "unobserved"));
   EXPECT_EQ(result.recording.language, "en");
 
   const Track speech = track_of(result, "speech");

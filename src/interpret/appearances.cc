@@ -45,7 +45,8 @@ class Chainer {
     std::vector<Arrival> arrivals;
     std::vector<bool> is_owned;
     for (const Leg& leg : legs) {
-      const auto owner = std::ranges::find_if(open_, [&](const Chain& chain) { return chain.is_start_of(leg); });
+      const auto owner =
+          std::ranges::find_if(open_, [&](const Chain& chain) { return chain.is_start_of(leg); });
       if (leg.to) {
         arrivals.push_back(arrival_of(leg, *leg.to, later));
         is_owned.push_back(owner != open_.end());
@@ -70,7 +71,8 @@ class Chainer {
 
   /// Closes the chains that were last seen before that.
   void close_before(Time time) {
-    const auto over = std::ranges::stable_partition(open_, [&](const Chain& chain) { return chain.last_seen() >= time; });
+    const auto over = std::ranges::stable_partition(
+        open_, [&](const Chain& chain) { return chain.last_seen() >= time; });
     for (Chain& chain : over) {
       if (chain.is_person()) closed_.push_back(std::move(chain).take());
     }
@@ -93,7 +95,8 @@ class Chainer {
     for (size_t row = 0; row < gains.rows(); ++row) {
       std::ranges::transform(open_, gains.row(row).begin(), [&](const Chain& chain) {
         if (unseen_.within({chain.last_seen(), time}) > Time{}) return 0.F;
-        return chain.gain_of(arrivals[row], views_.at(chain.last_seen()).shot == views_.at(time).shot);
+        return chain.gain_of(arrivals[row],
+                             views_.at(chain.last_seen()).shot == views_.at(time).shot);
       });
     }
     auto pairs = signal::best_pairs(gains);
@@ -125,7 +128,8 @@ cv::Rect2f Appearance::box_at(Time time) const {
   if (after == moments.begin()) return after->box;
   const BodyMoment& before = *std::prev(after);
   if (after == moments.end()) return before.box;
-  const double share = to_seconds(time - time_of(before)) / to_seconds(time_of(*after) - time_of(before));
+  const double share =
+      to_seconds(time - time_of(before)) / to_seconds(time_of(*after) - time_of(before));
   return signal::between(before.box, after->box, static_cast<float>(share));
 }
 
@@ -138,14 +142,16 @@ bool shows_life(const Appearance& appearance) {
   return lengths >= kLeastLengthsPerSecond * to_seconds(appearance.span().duration());
 }
 
-std::vector<Appearance> appearances_of(std::vector<Leg> legs, const Views& views, const coding::Cover& unseen) {
+std::vector<Appearance> appearances_of(std::vector<Leg> legs, const Views& views,
+                                       const coding::Cover& unseen) {
   // Longer than the longest leg after the longest time that anyone may be hidden.
   constexpr Time kMemory = 12s;
   std::erase_if(legs, [&](const Leg& leg) { return unseen.contains(leg.end()); });
   Chainer chainer(views, unseen);
   for (auto first = legs.begin(); first != legs.end();) {
     const Time time = first->end();
-    const auto end = std::find_if(first, legs.end(), [&](const Leg& leg) { return leg.end() != time; });
+    const auto end =
+        std::find_if(first, legs.end(), [&](const Leg& leg) { return leg.end() != time; });
     chainer.close_before(time - kMemory);
     chainer.add({first, end}, {end, legs.end()});
     // The chains hold copies, and hours of moments are large.

@@ -30,6 +30,7 @@ bool shows_life(const Appearance& appearance);
 /// Chains the legs, through crossings and short occlusions, and drops what is likely no person. See
 /// Note [People are followed in legs]. The result is in order of its starts, and nothing in it
 /// bridges `unseen` time.
-std::vector<Appearance> appearances_of(std::vector<signal::Leg> legs, const Views& views, const coding::Cover& unseen);
+std::vector<Appearance> appearances_of(std::vector<signal::Leg> legs, const Views& views,
+                                       const coding::Cover& unseen);
 
 }  // namespace kinlens::interpret

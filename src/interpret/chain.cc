@@ -77,23 +77,31 @@ float Chain::gain_of(const Arrival& arrival, bool is_same_shot) const {
   const Leg& leg = arrival.leg;
   const Sighting& to = arrival.sighting;
   const bool is_tracked = is_start_of(leg);
-  if (!is_tracked && (is_over_by(leg.begin(), is_same_shot) || appearance_.aspect != leg.aspect)) return 0;
+  if (!is_tracked && (is_over_by(leg.begin(), is_same_shot) || appearance_.aspect != leg.aspect))
+    return 0;
 
-  const float unlike = appearance_.look.distance_to(arrival.look) +
-                       std::min(kMostCostOfSize, kCostOfSize * std::abs(std::log(arrival.size / size_)));
+  const float unlike =
+      appearance_.look.distance_to(arrival.look) +
+      std::min(kMostCostOfSize, kCostOfSize * std::abs(std::log(arrival.size / size_)));
   float off_course = lengths_off_course(last_.box, last_seen_, to.box, leg.end());
   const bool is_in_crowd = clear_at_ != last_seen_;
   if (is_in_crowd && clear_at_) {
     constexpr float kLostCourse = 1;  // After a while in a crowd, anywhere is as likely.
-    off_course = (off_course + std::min(kLostCourse, lengths_off_course(clear_box_, *clear_at_, to.box, leg.end()))) / 2;
+    off_course = (off_course + std::min(kLostCourse, lengths_off_course(clear_box_, *clear_at_,
+                                                                        to.box, leg.end()))) /
+                 2;
   }
-  const float gain = kMostCost - unlike * (to.is_crowded ? kCrowdedWeight : 1) - kCostOfLength * off_course;
+  const float gain =
+      kMostCost - unlike * (to.is_crowded ? kCrowdedWeight : 1) - kCostOfLength * off_course;
 
   // What tracking joined stays joined, unless another fits better.
   constexpr float kLeastGain = 0.01F;
-  if (is_tracked) return std::max(kLeastGain, gain + (is_in_crowd || to.is_crowded ? kTrackedBonusInCrowd : kTrackedBonus));
+  if (is_tracked)
+    return std::max(kLeastGain,
+                    gain + (is_in_crowd || to.is_crowded ? kTrackedBonusInCrowd : kTrackedBonus));
   // Nobody comes from nowhere, so a newcomer just where someone vanished is them, after a fall.
-  const bool is_on_the_spot = is_same_shot && !leg.from && !signal::touches_side(to.box, leg.aspect) &&
+  const bool is_on_the_spot = is_same_shot && !leg.from &&
+                              !signal::touches_side(to.box, leg.aspect) &&
                               signal::nesting(appearance_.moments.back().box, to.box) > kOnTheSpot;
   return is_on_the_spot ? std::max(kLeastGain / 2, gain) : gain;
 }
@@ -114,7 +122,9 @@ void Chain::see(const Sighting& sighting, Time time, bool is_clear) {
   const float size = signal::longer_side(sighting.box);
   if (is_clear || !clear_at_) size_ = sightings_ == 0 ? size : (size_ + size) / 2;
   if (is_clear) {
-    if (clear_at_) velocity_ = (signal::center_of(sighting.box) - signal::center_of(clear_box_)) / to_seconds(time - *clear_at_);
+    if (clear_at_)
+      velocity_ = (signal::center_of(sighting.box) - signal::center_of(clear_box_)) /
+                  to_seconds(time - *clear_at_);
     clear_at_ = time;
     clear_box_ = sighting.box;
   }

@@ -50,15 +50,18 @@ void for_each_speed(const Presence& presence, auto use) {
   const Interval span = presence.appearance.span();
   for (const signal::BodyMoment& moment : presence.appearance.moments) {
     if (!moment.flow || moment.span.end <= span.begin) continue;
-    const Stance& stance = presence.stances[moment.span.end / kStanceStep - presence.stances.front().step];
-    use(moment.span.clamped_to(span), moment.flow->distance / stance.height / to_seconds(moment.span.duration()));
+    const Stance& stance =
+        presence.stances[moment.span.end / kStanceStep - presence.stances.front().step];
+    use(moment.span.clamped_to(span),
+        moment.flow->distance / stance.height / to_seconds(moment.span.duration()));
   }
 }
 
 Series means_of(std::span<const Integral> steps, Time step, std::string unit, int decimals) {
   Series series{.step = step, .unit = std::move(unit)};
   for (const auto& [seconds, sum] : steps) {
-    series.values.push_back(seconds > 0 ? std::optional<float>(rounded(sum / seconds, decimals)) : std::nullopt);
+    series.values.push_back(seconds > 0 ? std::optional<float>(rounded(sum / seconds, decimals))
+                                        : std::nullopt);
   }
   return series;
 }
@@ -93,11 +96,14 @@ std::vector<Event> People::events() const {
                           {kTraveled, number_text(distance_traveled(presence.stances))}};
     if (!role.reason.empty()) attributes[kRoleReason] = role.reason;
     Integral movement;
-    for_each_speed(presence, [&](Interval span, double speed) { movement.add(speed, to_seconds(span.duration())); });
+    for_each_speed(presence, [&](Interval span, double speed) {
+      movement.add(speed, to_seconds(span.duration()));
+    });
     movement.describe(kMeasuredSeconds, kMovement, attributes);
     const auto [placed_seconds, away_seconds] = away[events.size()];
     Integral{placed_seconds, away_seconds}.describe(kPlacedSeconds, kAwaySeconds, attributes);
-    Integral{static_cast<double>(seen.face_looks), static_cast<double>(seen.faces_found)}.describe(kFaceLooks, kFacesFound, attributes);
+    Integral{static_cast<double>(seen.face_looks), static_cast<double>(seen.faces_found)}.describe(
+        kFaceLooks, kFacesFound, attributes);
     events.push_back({.span = seen.span().clamped_to({Time{}, duration_}),
                       .label = std::string(role.label),
                       .who = name_of(presence.person),
@@ -124,7 +130,8 @@ void People::add_distances(std::span<Event> events) const {
         own.nearest.add(*distance, seconds);
         own.near.add(*distance <= kNearHeights ? 1 : 0, seconds);
       }
-      if (const auto distance = nearest(member, members, is_child)) own.to_child.add(*distance, seconds);
+      if (const auto distance = nearest(member, members, is_child))
+        own.to_child.add(*distance, seconds);
     }
   }
   for (size_t index = 0; index < events.size(); ++index) {
@@ -139,7 +146,9 @@ std::vector<Event> People::nobody() const {
   std::vector<Interval> in_view;
   in_view.reserve(presences_.size());
   for (const Presence& presence : presences_) in_view.push_back(presence.appearance.span());
-  const coding::Cover empty = coding::Cover({{Time{}, duration_}}).without(unseen_).without(coding::Cover(std::move(in_view)));
+  const coding::Cover empty = coding::Cover({{Time{}, duration_}})
+                                  .without(unseen_)
+                                  .without(coding::Cover(std::move(in_view)));
   std::vector<Event> events;
   for (const Interval span : empty.parts()) {
     if (span.duration() < std::min(kShortestAbsence, duration_)) continue;
@@ -163,12 +172,16 @@ std::vector<Track> People::series() const {
     std::vector<Integral> movement(steps_in(duration_, kMovementStep));
     std::vector<Integral> distance(steps_in(duration_, kDistanceStep));
     const auto add = [](std::vector<Integral>& steps, Time step, Interval span, double value) {
-      for (int64_t index = span.begin / step; index < std::ssize(steps) && index * step < span.end; ++index)
-        steps[index].add(value, to_seconds(span.clamped_to({index * step, (index + 1) * step}).duration()));
+      for (int64_t index = span.begin / step; index < std::ssize(steps) && index * step < span.end;
+           ++index)
+        steps[index].add(
+            value, to_seconds(span.clamped_to({index * step, (index + 1) * step}).duration()));
     };
     for (const Presence& presence : presences_) {
       if (presence.person != person) continue;
-      for_each_speed(presence, [&](Interval span, double speed) { add(movement, kMovementStep, span, speed); });
+      for_each_speed(presence, [&](Interval span, double speed) {
+        add(movement, kMovementStep, span, speed);
+      });
     }
     bool has_company = false;
     for (const auto& members : company_) {
@@ -192,7 +205,8 @@ std::vector<Event> People::bouts(const RhythmOptions& options) const {
   std::vector<Event> events;
   for (const Presence& presence : presences_) {
     for (Event& event : repetitive_movement(presence.appearance.moments, options)) {
-      event.span = event.span.clamped_to(presence.appearance.span()).clamped_to({Time{}, duration_});
+      event.span =
+          event.span.clamped_to(presence.appearance.span()).clamped_to({Time{}, duration_});
       event.who = name_of(presence.person);
       events.push_back(std::move(event));
     }

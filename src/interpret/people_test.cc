@@ -19,7 +19,8 @@ using testing::ElementsAre;
 
 std::vector<Event> events_of(const std::vector<Walker>& walkers, int seconds,
                              const Corrections& corrections = {}) {
-  return People(sightings_of(walkers, seconds), {}, corrections, std::chrono::seconds(seconds)).events();
+  return People(sightings_of(walkers, seconds), {}, corrections, std::chrono::seconds(seconds))
+      .events();
 }
 
 std::vector<std::string> each(const std::vector<Event>& events, std::string Event::* field) {
@@ -31,16 +32,24 @@ std::vector<std::string> each(const std::vector<Event>& events, std::string Even
 double number(const Event& event, const char* name) { return std::stod(event.attributes.at(name)); }
 
 Walker still(cv::Rect2f box, size_t clothes = 0, float from = 0, float to = 1e6) {
-  return {[=](float time) { return time >= from && time <= to ? std::optional(box) : std::nullopt; }, clothes};
+  return {
+      [=](float time) { return time >= from && time <= to ? std::optional(box) : std::nullopt; },
+      clothes};
 }
 
 Walker hidden(Walker walker, float from, float to) {
-  walker.box = [=, box = walker.box](float time) { return time > from && time < to ? std::nullopt : box(time); };
+  walker.box = [=, box = walker.box](float time) {
+    return time > from && time < to ? std::nullopt : box(time);
+  };
   return walker;
 }
 
-Walker rightward() { return {[](float time) { return standing(0.2F + 0.14F * time); }, 0}; }
-Walker leftward(size_t clothes) { return {[](float time) { return standing(1.6F - 0.14F * time); }, clothes}; }
+Walker rightward() {
+  return {[](float time) { return standing(0.2F + 0.14F * time); }, 0};
+}
+Walker leftward(size_t clothes) {
+  return {[](float time) { return standing(1.6F - 0.14F * time); }, clothes};
+}
 
 void expect_crossed(const std::vector<Event>& events) {
   ASSERT_THAT(each(events, &Event::who), ElementsAre("person-1", "person-2"));
@@ -49,7 +58,8 @@ void expect_crossed(const std::vector<Event>& events) {
 }
 
 TEST(People, SurviveACrossingThatHidesOneEvenInTheSameClothes) {
-  for (const size_t clothes : {0, 1}) expect_crossed(events_of({hidden(rightward(), 4.2F, 5.8F), leftward(clothes)}, 10));
+  for (const size_t clothes : {0, 1})
+    expect_crossed(events_of({hidden(rightward(), 4.2F, 5.8F), leftward(clothes)}, 10));
 }
 
 TEST(People, AreToldByTheirClothesWhenTrackingSwapsThem) {
@@ -60,13 +70,15 @@ TEST(People, AreToldByTheirClothesWhenTrackingSwapsThem) {
 }
 
 TEST(People, KeepTheirNumberWhenTheyReturnAndLeaveTheRoomEmpty) {
-  const std::vector<Walker> walkers{hidden(still(standing(0.5F)), 3, 20), still(standing(0.5F), 1, 10, 12)};
+  const std::vector<Walker> walkers{hidden(still(standing(0.5F)), 3, 20),
+                                    still(standing(0.5F), 1, 10, 12)};
   const std::vector<Event> dark{{.span = {14s, 16s}}};
   const People people(sightings_of(walkers, 25), dark, {}, 25s);
   EXPECT_THAT(each(people.events(), &Event::who), ElementsAre("person-1", "person-2", "person-1"));
   std::vector<Interval> empty;
   for (const Event& event : people.nobody()) empty.push_back(event.span);
-  EXPECT_THAT(empty, ElementsAre(Interval{3100ms, 10s}, Interval{12100ms, 14s}, Interval{16s, 20s}));
+  EXPECT_THAT(empty,
+              ElementsAre(Interval{3100ms, 10s}, Interval{12100ms, 14s}, Interval{16s, 20s}));
 }
 
 TEST(People, LeaveOutWhatIsNeverSurelyAPerson) {
@@ -83,8 +95,9 @@ TEST(People, MeasuresDoNotDependOnTheCamerasDistance) {
     const auto way = [height](float time) {
       return standing(0.2F + height * std::clamp(6 - std::abs(time - 26), 0.F, 2.F), 0.9F, height);
     };
-    const std::vector<Event> events =
-        events_of({{way, 0, 0.3F * height}, still(standing(0.2F, 0.9F - 0.5F * height, 0.45F * height), 1)}, 50);
+    const std::vector<Event> events = events_of(
+        {{way, 0, 0.3F * height}, still(standing(0.2F, 0.9F - 0.5F * height, 0.45F * height), 1)},
+        50);
     ASSERT_EQ(events.size(), 2);
     const Event& walker = events[0];
     EXPECT_NEAR(number(walker, kMovement) / number(walker, kMeasuredSeconds), 0.3, 0.01);
@@ -96,13 +109,22 @@ TEST(People, MeasuresDoNotDependOnTheCamerasDistance) {
 }
 
 TEST(People, JumpingAndSittingDownAreNoTravel) {
-  const auto jumping = [](float time) { return standing(1, 0.9F - 0.2F * std::abs(std::sin(5 * time))); };
+  const auto jumping = [](float time) {
+    return standing(1, 0.9F - 0.2F * std::abs(std::sin(5 * time)));
+  };
   const auto sitting = [](float time) { return standing(1, 0.9F, time < 6 ? 0.5F : 0.3F); };
   for (const Walker& walker : {Walker{jumping}, Walker{sitting}}) {
     const Event event = events_of({walker}, 12).at(0);
     EXPECT_EQ(number(event, kTraveled), 0);
     EXPECT_NEAR(number(event, kMovement) / number(event, kMeasuredSeconds), 0.2, 0.01);
   }
+}
+
+TEST(People, PacingCountsTheWholeWay) {
+  const auto pacing = [](float time) {
+    return standing(0.3F + 0.3F * std::abs(std::fmod(time, 5.2F) - 2.6F));
+  };
+  EXPECT_NEAR(number(events_of({{pacing}}, 52).at(0), kTraveled), 0.6 * 52, 2);
 }
 
 TEST(People, WalkingAwayFromTheCameraIsTravel) {
@@ -116,7 +138,8 @@ TEST(People, WalkingAwayFromTheCameraIsTravel) {
 
 TEST(People, APanningCameraIsNoTravelAndKnowsNoUsualPlace) {
   signal::Sightings found = sightings_of({rightward()}, 10);
-  for (int tenth = 1; tenth <= 100; ++tenth) found.camera.push_back({tenth * 100ms, cv::Vec2f(0.014F, 0)});
+  for (int tenth = 1; tenth <= 100; ++tenth)
+    found.camera.push_back({tenth * 100ms, cv::Vec2f(0.014F, 0)});
   const Event event = People(found, {}, {}, 10s).events().at(0);
   EXPECT_EQ(number(event, kTraveled), 0);
   EXPECT_FALSE(event.attributes.contains(kPlacedSeconds));
@@ -124,7 +147,8 @@ TEST(People, APanningCameraIsNoTravelAndKnowsNoUsualPlace) {
 
 TEST(People, TheChildIsTheSmallerInTheRoomAndNotInThePicture) {
   // The adult stands at the back, and the child near the camera.
-  const std::vector<Event> events = events_of({still(standing(0.4F, 0.55F, 0.4F)), still(standing(1.2F, 0.95F, 0.45F), 1)}, 5);
+  const std::vector<Event> events =
+      events_of({still(standing(0.4F, 0.55F, 0.4F)), still(standing(1.2F, 0.95F, 0.45F), 1)}, 5);
   EXPECT_THAT(each(events, &Event::label), ElementsAre(kAdult, kChild));
   EXPECT_EQ(events[1].attributes.at(kRoleFrom), kGuess);
   EXPECT_NEAR(number(events[0], kToChildSum) / number(events[0], kWithChildSeconds), 2.24, 0.02);
@@ -133,7 +157,8 @@ TEST(People, TheChildIsTheSmallerInTheRoomAndNotInThePicture) {
 TEST(People, NeitherADollNorAPasserByIsTheChild) {
   Walker doll = still(standing(0.3F, 0.9F, 0.15F), 1);
   doll.speed = 0;
-  const std::vector<Event> events = events_of({doll, still(standing(1)), still(standing(1.5F, 0.9F, 0.3F), 2, 5, 7)}, 40);
+  const std::vector<Event> events =
+      events_of({doll, still(standing(1)), still(standing(1.5F, 0.9F, 0.3F), 2, 5, 7)}, 40);
   EXPECT_THAT(each(events, &Event::label), ElementsAre(kUnknown, kChild, kUnknown));
   EXPECT_LT(events[1].score, 0.5);
 }
@@ -141,25 +166,31 @@ TEST(People, NeitherADollNorAPasserByIsTheChild) {
 TEST(People, AUsersWordOnTheChildHolds) {
   const std::vector<Walker> walkers{still(standing(0.4F)), still(standing(1.2F, 0.9F, 0.3F), 1)};
   const std::vector<Event> guessed = events_of(walkers, 5);
-  const std::vector<Event> set = events_of(walkers, 5, {.child = std::vector{guessed[0].boxes.back()}});
+  const std::vector<Event> set =
+      events_of(walkers, 5, {.child = std::vector{guessed[0].boxes.back()}});
   EXPECT_THAT(each(set, &Event::label), ElementsAre(kChild, kUnknown));
   EXPECT_EQ(set[0].attributes.at(kRoleFrom), kUser);
   EXPECT_FALSE(set[0].score);
-  EXPECT_THAT(each(events_of(walkers, 5, {.child = std::vector<Box>()}), &Event::label), ElementsAre(kUnknown, kUnknown));
+  EXPECT_THAT(each(events_of(walkers, 5, {.child = std::vector<Box>()}), &Event::label),
+              ElementsAre(kUnknown, kUnknown));
 }
 
 TEST(People, FewBoxesDescribeTheWay) {
   const auto way = [](float time) { return standing(0.3F + 0.2F * std::max(0.F, time - 5)); };
   const std::vector<Box> boxes = events_of({{way}}, 10).at(0).boxes;
   EXPECT_LE(boxes.size(), 5);
-  EXPECT_TRUE(std::ranges::any_of(boxes, [](const Box& box) { return abs(box.time - 5s) < 500ms; }));
+  EXPECT_TRUE(
+      std::ranges::any_of(boxes, [](const Box& box) { return abs(box.time - 5s) < 500ms; }));
   EXPECT_NEAR(boxes.back().x, way(10).x / test::kRoomAspect, 0.001);
 }
 
 TEST(People, SeriesAreEmptyWhereThePersonIsNotSeen) {
-  const People people(sightings_of({still(standing(0.4F)), still(standing(1.4F), 1, 4, 6)}, 10), {}, {}, 10s);
+  const People people(sightings_of({still(standing(0.4F)), still(standing(1.4F), 1, 4, 6)}, 10), {},
+                      {}, 10s);
   const Timeline timeline{.tracks = people.series()};
-  const auto values = [&](const std::string& name) { return timeline.find(name)->series.value_or(Series()).values; };
+  const auto values = [&](const std::string& name) {
+    return timeline.find(name)->series.value_or(Series()).values;
+  };
   EXPECT_EQ(values(movement_track_of("person-2")).at(2), std::nullopt);
   EXPECT_EQ(values(movement_track_of("person-2")).at(9), 0.2F);
   EXPECT_EQ(values(distance_track_of("person-1")).at(2), std::nullopt);

@@ -78,7 +78,7 @@ std::vector<Measure> measures_from(Group group, const Basis& basis) {
   const Value in_view =
       group.empty() ? Value() : to_seconds(covered(spans_of(group, &SeenPerson::appearances)));
   const Value measured = total(kMeasuredSeconds);
-  const Value traveled = measured > 0 ? total(kTraveled) : std::nullopt;
+  const Value traveled = total(kTraveled);
   const Value placed = total(kPlacedSeconds);
   const Bouts bouts = bouts_of(group, basis);
   return {
@@ -96,8 +96,7 @@ std::vector<Measure> measures_from(Group group, const Basis& basis) {
       {"traveled_heights", "Distance traveled", "heights",
        "The length of the person's path as the camera sees it, in their own heights.", traveled},
       {"traveled_per_minute", "Travel rate", "per_minute",
-       "Heights traveled for each minute in which movement was measured.",
-       ratio(traveled, ratio(measured, 60))},
+       "Heights traveled for each minute in view.", ratio(traveled, ratio(in_view, 60))},
       {"place_observed_seconds", "Place observed", "seconds",
        "The time in view in which the camera was steady enough to know the usual place.", placed,
        false},

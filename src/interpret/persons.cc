@@ -67,8 +67,9 @@ std::vector<Presence> presences_of(std::vector<Appearance> appearances, const Vi
     for (size_t index = 0; index < std::min(persons.size(), kMostCompared); ++index) {
       const Person& person = persons[index];
       if (person.is_in_view(span)) continue;
-      const float cost = person.look.distance_to(appearance.look) +
-                         kCostOfStature * std::max(0.F, std::abs(stature - person.stature) - kSameStature);
+      const float cost =
+          person.look.distance_to(appearance.look) +
+          kCostOfStature * std::max(0.F, std::abs(stature - person.stature) - kSameStature);
       if (cost >= least) continue;
       least = cost;
       presence->person = index;

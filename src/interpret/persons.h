@@ -27,7 +27,8 @@ struct Member {
   const Stance* stance;
 };
 
-/// Who is in view for most of each step, up to the last in which anyone is. It points into `presences`.
+/// Who is in view for most of each step, up to the last in which anyone is. It points into
+/// `presences`.
 using Company = std::vector<std::vector<Member>>;
 Company company_of(std::span<const Presence> presences);
 

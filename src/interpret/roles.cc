@@ -29,12 +29,15 @@ class Statures {
     std::vector<std::map<size_t, std::vector<float>>> by_view(persons);
     for (const Presence& presence : presences) {
       for (const Stance& stance : presence.stances) {
-        if (stance.shows_feet) by_view[presence.person][stance.aim.view].push_back(stature_of(stance));
+        if (stance.shows_feet)
+          by_view[presence.person][stance.aim.view].push_back(stature_of(stance));
       }
     }
     for (size_t person = 0; person < persons; ++person) {
-      const auto longest = std::ranges::max_element(by_view[person], {}, [](const auto& view) { return view.second.size(); });
-      if (longest != by_view[person].end()) usual_[person] = Usual{longest->first, signal::median(longest->second)};
+      const auto longest = std::ranges::max_element(
+          by_view[person], {}, [](const auto& view) { return view.second.size(); });
+      if (longest != by_view[person].end())
+        usual_[person] = Usual{longest->first, signal::median(longest->second)};
     }
 
     std::map<std::pair<size_t, size_t>, std::vector<float>> together;
@@ -42,7 +45,8 @@ class Statures {
       for (const Member& first : members) {
         for (const Member& second : members) {
           if (first.person >= second.person) continue;
-          together[{first.person, second.person}].push_back(stature_of(*second.stance) - stature_of(*first.stance));
+          together[{first.person, second.person}].push_back(stature_of(*second.stance) -
+                                                            stature_of(*first.stance));
         }
       }
     }
@@ -54,7 +58,9 @@ class Statures {
     }
   }
 
-  bool are_seen_together(size_t person, size_t other) const { return beside_[person].contains(other); }
+  bool are_seen_together(size_t person, size_t other) const {
+    return beside_[person].contains(other);
+  }
 
   /// Negative if `other` is the smaller, and 0 if they were not seen whole by one steady camera.
   float excess(size_t person, size_t other) const {
@@ -75,11 +81,14 @@ class Statures {
 };
 
 double score_of(float excess) {
-  return std::lerp(0.6, 0.9, std::clamp((excess - kClearlySmaller) / (kSurelySmaller - kClearlySmaller), 0.F, 1.F));
+  return std::lerp(
+      0.6, 0.9,
+      std::clamp((excess - kClearlySmaller) / (kSurelySmaller - kClearlySmaller), 0.F, 1.F));
 }
 
 /// Those who could be the child, with the one seen longest first.
-std::vector<size_t> candidates_of(std::span<const Presence> presences, std::span<const double> seconds) {
+std::vector<size_t> candidates_of(std::span<const Presence> presences,
+                                  std::span<const double> seconds) {
   std::vector<bool> is_alive(seconds.size());
   for (const Presence& presence : presences) {
     if (shows_life(presence.appearance)) is_alive[presence.person] = true;
@@ -91,7 +100,8 @@ std::vector<size_t> candidates_of(std::span<const Presence> presences, std::span
     if (is_alive[person]) alive.push_back(person);
   }
   std::vector<size_t> candidates = alive.empty() ? all : alive;
-  std::ranges::stable_sort(candidates, std::greater(), [&](size_t person) { return seconds[person]; });
+  std::ranges::stable_sort(candidates, std::greater(),
+                           [&](size_t person) { return seconds[person]; });
   const double least = kLeastTimeShare * seconds[candidates.front()];
   std::erase_if(candidates, [&](size_t person) { return seconds[person] < least; });
   return candidates;
@@ -121,18 +131,23 @@ std::vector<Role> guessed_roles(std::span<const Presence> presences, const Compa
     float most = together ? kClearlySmaller : (kClearlySmaller + kSurelySmaller) / 2;
     for (const size_t person : candidates) {
       for (const size_t other : candidates) {
-        if (statures.are_seen_together(person, other) != together || statures.excess(person, other) <= most) continue;
+        if (statures.are_seen_together(person, other) != together ||
+            statures.excess(person, other) <= most)
+          continue;
         most = statures.excess(person, other);
         child = person;
         adult = other;
       }
     }
     if (child == adult) continue;
-    roles[child] = {kChild, together ? score_of(most) : kLoneScore, "clearly smaller than another person"};
+    roles[child] = {kChild, together ? score_of(most) : kLoneScore,
+                    "clearly smaller than another person"};
     // The child may have been given a new number, as after taking off a sweater.
     std::vector<size_t> children{child};
     for (size_t person = 0; person < roles.size(); ++person) {
-      const auto is_beside = [&](size_t other) { return other == person || statures.are_seen_together(person, other); };
+      const auto is_beside = [&](size_t other) {
+        return other == person || statures.are_seen_together(person, other);
+      };
       if (std::ranges::any_of(children, is_beside) || !statures.are_seen_together(person, adult) ||
           statures.excess(person, adult) < kClearlySmaller ||
           std::abs(statures.excess(child, person)) >= kClearlySmaller) {
@@ -144,9 +159,9 @@ std::vector<Role> guessed_roles(std::span<const Presence> presences, const Compa
     find_adults(statures, child, roles);
     return roles;
   }
-  roles[candidates.front()] = roles.size() == 1
-                                  ? Role{kChild, kLoneScore, "the only person in view"}
-                                  : Role{kChild, kWeakScore, "in view longest; nobody is clearly smaller"};
+  roles[candidates.front()] =
+      roles.size() == 1 ? Role{kChild, kLoneScore, "the only person in view"}
+                        : Role{kChild, kWeakScore, "in view longest; nobody is clearly smaller"};
   return roles;
 }
 

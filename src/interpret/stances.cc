@@ -23,7 +23,9 @@ std::span<const Value> around(std::span<const Value> values, size_t index, size_
 }
 
 /// A box twice as wide as tall is someone lying down, whose feet may well be in the picture.
-bool shows_feet(cv::Rect2f box) { return !signal::touches_bottom(box) || box.width > 2 * box.height; }
+bool shows_feet(cv::Rect2f box) {
+  return !signal::touches_bottom(box) || box.width > 2 * box.height;
+}
 
 /// Fills in the brief rises of the feet in the picture, which are jumps and steps, and keeps a walk
 /// away from the camera as it is.
@@ -47,7 +49,8 @@ float height_at(std::span<const Stance> stances, size_t index) {
     if (other.aim.view != own.aim.view || other.shows_feet != own.shows_feet) continue;
     if (!own.shows_feet) {
       sizes.push_back(std::max(other.box.height, other.box.width / kBodyWidth));
-    } else if (std::abs(other.feet.y - other.aim.offset.y - floor) <= kSameFloor * signal::longer_side(own.box)) {
+    } else if (std::abs(other.feet.y - other.aim.offset.y - floor) <=
+               kSameFloor * signal::longer_side(own.box)) {
       sizes.push_back(signal::longer_side(other.box));
     }
   }
@@ -63,7 +66,8 @@ std::vector<Stance> stances_of(const Appearance& appearance, const Views& views)
   std::vector<float> bottoms;
   for (int64_t step = span.begin / kStanceStep; step * kStanceStep < span.end; ++step) {
     const Interval part = span.clamped_to({step * kStanceStep, (step + 1) * kStanceStep});
-    const Time middle = std::min(part.begin + part.duration() / 2, appearance.moments.back().span.end);
+    const Time middle =
+        std::min(part.begin + part.duration() / 2, appearance.moments.back().span.end);
     const cv::Rect2f box = appearance.box_at(middle);
     stances.push_back({.step = step,
                        .seconds = to_seconds(part.duration()),
@@ -77,7 +81,8 @@ std::vector<Stance> stances_of(const Appearance& appearance, const Views& views)
     Stance& stance = stances[index];
     stance.feet = {signal::center_of(stance.box).x, floor[index] + stance.aim.offset.y};
   }
-  for (size_t index = 0; index < stances.size(); ++index) stances[index].height = height_at(stances, index);
+  for (size_t index = 0; index < stances.size(); ++index)
+    stances[index].height = height_at(stances, index);
   return stances;
 }
 
@@ -86,12 +91,14 @@ float way_between(const Stance& from, const Stance& to) {
   // a body fills the picture.
   constexpr float kFocalLength = 1.1F;
   constexpr float kMostDepthToRise = 5;
-  const cv::Point2f way = (to.feet - to.aim.offset - from.feet + from.aim.offset) * 2 / (from.height + to.height);
+  const cv::Point2f way =
+      (to.feet - to.aim.offset - from.feet + from.aim.offset) * 2 / (from.height + to.height);
   if (!from.shows_feet || !to.shows_feet) return std::abs(way.x);
   // Someone who walks away both shrinks and rises in the picture. Shrinking alone is sitting down.
   const float farther = kFocalLength * (1 / to.height - 1 / from.height);
   const float rise = std::abs(way.y);
-  const float depth = farther * way.y < 0 ? std::clamp(std::abs(farther), rise, kMostDepthToRise * rise) : rise;
+  const float depth =
+      farther * way.y < 0 ? std::clamp(std::abs(farther), rise, kMostDepthToRise * rise) : rise;
   return std::hypot(way.x, depth);
 }
 
@@ -106,7 +113,8 @@ float stature_of(const Stance& stance) {
   constexpr float kLeastBelow = 0.15F;
   // An adult who sits is no taller than a child who stands, but is wider.
   const float bulk = std::sqrt(stance.box.area() / kBodyWidth);
-  return std::log(std::sqrt(stance.height * bulk) / std::max(stance.feet.y - kHorizon, kLeastBelow));
+  return std::log(std::sqrt(stance.height * bulk) /
+                  std::max(stance.feet.y - kHorizon, kLeastBelow));
 }
 
 }  // namespace kinlens::interpret

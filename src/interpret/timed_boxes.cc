@@ -37,7 +37,8 @@ Box box_of(const BodyMoment& moment, float aspect) {
   const auto share = [](float value) { return rounded(std::clamp(value, 0.F, 1.F), kDecimals); };
   const double x = share(box.x);
   const double y = share(box.y);
-  return {moment.span.end, x, y, rounded(share(box.br().x) - x, kDecimals), rounded(share(box.br().y) - y, kDecimals)};
+  return {moment.span.end, x, y, rounded(share(box.br().x) - x, kDecimals),
+          rounded(share(box.br().y) - y, kDecimals)};
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ const Stance& usual_place(std::span<const Member> visits) {
   for (size_t place = 0; place < visits.size(); place += stride) {
     float nearness = 0;
     for (size_t other = 0; other < visits.size(); other += stride) {
-      nearness += std::max(0.F, kAwayHeights / 2 - way_between(*visits[place].stance, *visits[other].stance));
+      nearness += std::max(
+          0.F, kAwayHeights / 2 - way_between(*visits[place].stance, *visits[other].stance));
     }
     if (nearness <= most) continue;
     most = nearness;
@@ -45,9 +46,13 @@ double distance_traveled(std::span<const Stance> stances) {
     const float way = way_between(*from, *at);
     const bool is_rest = stride_end && (at - *stride_end == kRestSteps || at + 1 == stances.end());
     if (way < kShortestStride && !is_rest) continue;
-    distance += way;
+    // A walk may have turned around since the last stride.
+    float longest = way;
+    for (auto turn = from; stride_end && turn != at; ++turn)
+      longest = std::max(longest, way_between(*from, *turn) + way_between(*turn, *at));
+    distance += longest;
     from = at;
-    stride_end = way < kShortestStride ? std::nullopt : std::optional(at);
+    stride_end = longest < kShortestStride ? std::nullopt : std::optional(at);
   }
   return distance;
 }
@@ -67,7 +72,8 @@ std::vector<TimeAway> times_away(std::span<const Presence> presences, const View
     for (const Member& visit : visits) {
       TimeAway& time = times[visit.presence];
       time.placed_seconds += visit.stance->seconds;
-      if (way_between(usual, *visit.stance) > kAwayHeights) time.away_seconds += visit.stance->seconds;
+      if (way_between(usual, *visit.stance) > kAwayHeights)
+        time.away_seconds += visit.stance->seconds;
     }
   }
   return times;

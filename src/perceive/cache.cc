@@ -26,7 +26,8 @@ using Shape = std::array<int32_t, 3>;
 
 std::string encode(const Percept& percept) {
   const Shape shape{static_cast<int32_t>(percept.rows.rows()),
-                    static_cast<int32_t>(percept.rows.columns()), static_cast<int32_t>(percept.records.size())};
+                    static_cast<int32_t>(percept.rows.columns()),
+                    static_cast<int32_t>(percept.records.size())};
   const std::span<const float> values = percept.rows.values();
   const std::vector<cv::hfloat> halves(values.begin(), values.end());
   std::string body(reinterpret_cast<const char*>(shape.data()), sizeof(shape));

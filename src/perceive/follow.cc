@@ -14,7 +14,7 @@ using signal::Leg;
 using signal::Sighting;
 using Boxes = std::vector<cv::Rect2f>;
 
-/// How long the detector may rest while anything but the known people moves, as with the camera,
+/// How long the detector may rest while someone or the camera is on the move,
 /// and while one thing moves that may be another person.
 constexpr Time kLongestRest = 2200ms;
 constexpr Time kLongestRestInDoubt = 1200ms;
@@ -40,6 +40,12 @@ float gain_of(cv::Rect2f carried, const Sighting& from, const Sighting& to) {
   };
   const float place = std::max(fit(carried), kTrustInStaying * fit(from.box));
   return place > 0 ? place + kOtherLook - from.look.distance_to(to.look) - kLeastGain : 0;
+}
+
+bool has_left_its_place(const Boxes& way) {
+  constexpr float kLeastLengths = 0.15F;
+  return std::ranges::any_of(
+      way, [&](cv::Rect2f box) { return signal::lengths_apart(box, way.front()) > kLeastLengths; });
 }
 
 /// Whether any two overlap and move against each other. Tracking may then have swapped them.
@@ -98,7 +104,8 @@ class Follower {
   Boxes trailed(cv::Rect2f box, size_t start, size_t end, bool is_missed) const {
     constexpr float kLeastInView = 0.4F;
     if (is_missed) {
-      const bool is_at_edge = signal::touches_side(box, aspect_at(start)) || signal::touches_bottom(box);
+      const bool is_at_edge =
+          signal::touches_side(box, aspect_at(start)) || signal::touches_bottom(box);
       const Time reach = is_at_edge ? kLongestTrail / 2 : kLongestTrail;
       do {
         end = end > start ? end - 1 : end + 1;
@@ -107,7 +114,9 @@ class Follower {
     Boxes boxes = carried(frames_, box, start, end);
     const cv::Rect2f picture(0, 0, aspect_at(start), 1);
     boxes.erase(std::find_if(boxes.begin() + 1, boxes.end(),
-                             [&](cv::Rect2f at) { return signal::share_within(at, picture) < kLeastInView; }),
+                             [&](cv::Rect2f at) {
+                               return signal::share_within(at, picture) < kLeastInView;
+                             }),
                 boxes.end());
     return boxes;
   }
@@ -142,7 +151,8 @@ class Follower {
     for (size_t step = 1; step < boxes.size(); ++step) {
       const auto share =
           static_cast<float>(to_seconds(frames_[key + step].time - frames_[key].time) / seconds);
-      boxes[step] = {boxes[step].tl() + missed * share, signal::between(from.box, to.box, share).size()};
+      boxes[step] = {boxes[step].tl() + missed * share,
+                     signal::between(from.box, to.box, share).size()};
     }
     add({.from = from, .to = to}, key + 1, std::span(boxes).subspan(1));
   }
@@ -151,9 +161,12 @@ class Follower {
     std::vector<size_t> keys = keys_within(first, last + 1);
     if (keys.empty()) return;
     // The job's own ends are always looked at. Near a cut, a key further inside will do.
-    const auto is_near = [&](size_t one, size_t other) { return abs(frames_[one].time - frames_[other].time) <= kLongestToCut; };
+    const auto is_near = [&](size_t one, size_t other) {
+      return abs(frames_[one].time - frames_[other].time) <= kLongestToCut;
+    };
     while (first > 0 && keys.size() > 1 && is_near(first, keys[1])) keys.erase(keys.begin());
-    while (last + 1 < frames_.size() && keys.size() > 1 && is_near(keys[keys.size() - 2], last)) keys.pop_back();
+    while (last + 1 < frames_.size() && keys.size() > 1 && is_near(keys[keys.size() - 2], last))
+      keys.pop_back();
     if (!continues) {
       for (const Sighting& sighting : frames_[keys.front()].sightings())
         add_arrival(sighting, keys.front(), first, false);
@@ -170,10 +183,13 @@ class Follower {
     const Time rest = frames_[last].time - frames_[first].time;
     if (have_met(ways)) return true;
     if (rest <= kLongestRestInDoubt) return false;
+    if (rest > kLongestRest && std::ranges::any_of(ways, has_left_its_place)) return true;
     const auto shows_more = [&](size_t key) {
       Boxes known;
-      for (const Boxes& way : ways) known.insert(known.end(), {reach_of(way.front()), reach_of(way[key - first])});
-      const Layout::Change change = layouts_[key].change_from(layouts_[first], layouts_[last], known);
+      for (const Boxes& way : ways)
+        known.insert(known.end(), {reach_of(way.front()), reach_of(way[key - first])});
+      const Layout::Change change =
+          layouts_[key].change_from(layouts_[first], layouts_[last], known);
       return change.thing || (change.is_all_over && rest > kLongestRest);
     };
     return std::ranges::any_of(keys_within(first + 1, last), shows_more);
@@ -190,8 +206,12 @@ class Follower {
     };
     const std::vector<Sighting>& before = frames_[first].sightings();
     const std::vector<Sighting>& after = frames_[last].sightings();
-    const auto trusted = [](const auto& sightings) { return std::ranges::count_if(sightings, &Sighting::is_trusted); };
-    if (!keys.empty() && (trusted(before) > std::ssize(after) || trusted(after) > std::ssize(before))) return halve();
+    const auto trusted = [](const auto& sightings) {
+      return std::ranges::count_if(sightings, &Sighting::is_trusted);
+    };
+    if (!keys.empty() &&
+        (trusted(before) > std::ssize(after) || trusted(after) > std::ssize(before)))
+      return halve();
 
     std::vector<Boxes> ways;
     Matrix gains(before.size(), after.size());
@@ -209,7 +229,8 @@ class Follower {
     for (size_t row = 0; row < before.size(); ++row) {
       const std::optional<size_t> column = pairs[row];
       if (column) is_reached[*column] = true;
-      const bool fits = column && signal::overlap(ways[row].back(), after[*column].box) >= kGoodOverlap &&
+      const bool fits = column &&
+                        signal::overlap(ways[row].back(), after[*column].box) >= kGoodOverlap &&
                         before[row].look.distance_to(after[*column].look) < kSameLook;
       if (!fits && before[row].is_trusted()) is_explained = false;
     }
@@ -238,12 +259,16 @@ class Follower {
     const std::optional<Sighting> from = legs[index].from;
     if (!from || legs[index].to) return false;
     const auto is_there = [&](const Leg& leg) {
-      return leg.begin() > legs[index].end() && signal::nesting(leg.moments.back().box, from->box) > kOnTheSpot;
+      return leg.begin() > legs[index].end() &&
+             signal::nesting(leg.moments.back().box, from->box) > kOnTheSpot;
     };
     // Legs are added in the order of time, so this is the first.
-    const auto next = std::find_if(legs.begin() + static_cast<ptrdiff_t>(index), legs.end(), is_there);
+    const auto next =
+        std::find_if(legs.begin() + static_cast<ptrdiff_t>(index), legs.end(), is_there);
     const std::optional<Sighting> to = next != legs.end() && !next->from ? next->to : std::nullopt;
-    if (!to || !to->is_trusted() || from->is_crowded || from->look.distance_to(to->look) >= kOtherLook) return false;
+    if (!to || !to->is_trusted() || from->is_crowded ||
+        from->look.distance_to(to->look) >= kOtherLook)
+      return false;
 
     const size_t first = index_at(frames_, legs[index].begin()) - 1;
     const size_t last = index_at(frames_, next->end());

@@ -77,7 +77,9 @@ TEST_F(FollowTest, AsksOnlyAtTheEndsWhileNothingMoves) {
 }
 
 TEST_F(FollowTest, CarriesABoxThereAndBackBetweenSightings) {
-  const auto way = [](float seconds) { return body_at(0.7F + 0.3F * std::sin(3.14159F * seconds)); };
+  const auto way = [](float seconds) {
+    return body_at(0.7F + 0.3F * std::sin(3.14159F * seconds));
+  };
   const signal::Sightings found = run({way});
   EXPECT_LE(asked.size(), 3);
   size_t moments = 0;
@@ -100,8 +102,9 @@ TEST_F(FollowTest, FindsSomeoneWhoComesAndGoesBetweenTheEnds) {
 }
 
 TEST_F(FollowTest, KeepsTwoWhoCrossApart) {
-  const signal::Sightings found = run({[](float seconds) { return body_at(0.1F + 0.4F * seconds * 0.8F); },
-                                       [](float seconds) { return body_at(1.3F - 0.3F * seconds); }});
+  const signal::Sightings found =
+      run({[](float seconds) { return body_at(0.1F + 0.4F * seconds * 0.8F); },
+           [](float seconds) { return body_at(1.3F - 0.3F * seconds); }});
   for (const signal::Leg& leg : found.legs) {
     if (!leg.from || !leg.to) continue;
     const bool is_first = leg.to->look.weights[0] > 0;
@@ -112,7 +115,9 @@ TEST_F(FollowTest, KeepsTwoWhoCrossApart) {
 
 TEST_F(FollowTest, GoesOnMeasuringSomeoneWhomTheDetectorMisses) {
   missed = {800ms, 2800ms};
-  const auto passing = [](float seconds) { return seconds > 2.9F ? std::optional(body_at(1.4F)) : std::nullopt; };
+  const auto passing = [](float seconds) {
+    return seconds > 2.9F ? std::optional(body_at(1.4F)) : std::nullopt;
+  };
   size_t moments = 0;
   const signal::Sightings found = run({[](float) { return body_at(0.3F); }, passing});
   for (const signal::Leg& leg : found.legs)
@@ -122,7 +127,8 @@ TEST_F(FollowTest, GoesOnMeasuringSomeoneWhomTheDetectorMisses) {
 }
 
 TEST_F(FollowTest, CarriesNobodyAcrossACut) {
-  const signal::Sightings found = run({[](float seconds) { return body_at(seconds < 1.3F ? 0.2F : 1.2F); }}, 1.3F);
+  const signal::Sightings found =
+      run({[](float seconds) { return body_at(seconds < 1.3F ? 0.2F : 1.2F); }}, 1.3F);
   ASSERT_EQ(found.camera.size(), 1);
   EXPECT_FALSE(found.camera[0].shift);
   for (const signal::Leg& leg : found.legs) {
@@ -132,7 +138,8 @@ TEST_F(FollowTest, CarriesNobodyAcrossACut) {
 }
 
 TEST_F(FollowTest, RecordsGiveBackWhatWasAppended) {
-  const signal::Sightings found = run({[](float seconds) { return body_at(0.2F * seconds); }}, 1.3F);
+  const signal::Sightings found =
+      run({[](float seconds) { return body_at(0.2F * seconds); }}, 1.3F);
   std::string records;
   append_records(found, records);
   append_records(found, records);

@@ -20,11 +20,13 @@ constexpr Time kKeyStep = kSecond / 2;
 constexpr int kMostKeptPixels = 1280 * 720;
 
 /// Adds to the legs whose faces are visible in the picture.
-void count_faces(const media::Picture& picture, const models::Yunet& detector, std::span<signal::Leg> legs) {
+void count_faces(const media::Picture& picture, const models::Yunet& detector,
+                 std::span<signal::Leg> legs) {
   std::vector<signal::Leg*> shown;
   std::vector<cv::Rect2f> bodies;
   for (signal::Leg& leg : legs) {
-    const auto moment = std::ranges::find(leg.moments, picture.time(), [](const signal::BodyMoment& at) { return at.span.end; });
+    const auto moment = std::ranges::find(leg.moments, picture.time(),
+                                          [](const signal::BodyMoment& at) { return at.span.end; });
     if (moment == leg.moments.end()) continue;
     shown.push_back(&leg);
     bodies.push_back(signal::scaled(moment->box, 1 / leg.aspect, 1));
@@ -44,7 +46,8 @@ struct Stretch {
   std::vector<media::Picture> for_faces;  ///< One in the middle of each second.
 
   signal::Sightings with_faces(signal::Sightings sightings, const ModelSet& models) const {
-    for (const media::Picture& picture : for_faces) count_faces(picture, *models.yunet, sightings.legs);
+    for (const media::Picture& picture : for_faces)
+      count_faces(picture, *models.yunet, sightings.legs);
     return sightings;
   }
 };
@@ -71,7 +74,8 @@ class People : public Perceiver {
     frames.push_back({time, picture.gray(signal::body_picture_size(picture.size()))});
     if (!is_joined || time / kKeyStep != before / kKeyStep) {
       const media::Picture kept = make_key(picture);
-      const bool is_midway = (time + kSecond * 3 / 2) / kSecond != (before + kSecond * 3 / 2) / kSecond;
+      const bool is_midway =
+          (time + kSecond * 3 / 2) / kSecond != (before + kSecond * 3 / 2) / kSecond;
       if (finds_faces_ && is_midway && !was_seen) stretch_.for_faces.push_back(kept);
     }
     if (time / kJobLength != frames.front().time / kJobLength) start_job();
@@ -85,7 +89,8 @@ class People : public Perceiver {
     WatchedFrame& frame = stretch_.frames.back();
     const media::Picture kept = picture.reduced(kMostKeptPixels);
     const auto aspect = static_cast<float>(frame.gray.size().aspectRatio());
-    const auto found = std::make_shared<Lazy<std::vector<signal::Sighting>>>([kept, aspect, &models = models_] {
+    const auto found = std::make_shared<Lazy<std::vector<signal::Sighting>>>([kept, aspect,
+                                                                              &models = models_] {
       return std::make_unique<std::vector<signal::Sighting>>(people_in(kept, aspect, *models.detr));
     });
     frame.sightings = [found]() -> const auto& { return **found; };
@@ -104,9 +109,13 @@ class People : public Perceiver {
   }
 
   void start_job() {
-    const auto stretch = std::make_shared<const Stretch>(std::exchange(stretch_, {{stretch_.frames.back()}, true}));
-    jobs().run([stretch, &models = models_] { return stretch->with_faces(follow(stretch->frames, stretch->continues), models); },
-               [this, stretch](signal::Sightings found) { shelve(*stretch, std::move(found)); });
+    const auto stretch =
+        std::make_shared<const Stretch>(std::exchange(stretch_, {{stretch_.frames.back()}, true}));
+    jobs().run(
+        [stretch, &models = models_] {
+          return stretch->with_faces(follow(stretch->frames, stretch->continues), models);
+        },
+        [this, stretch](signal::Sightings found) { shelve(*stretch, std::move(found)); });
   }
 
   /// Looking for the lost depends on the job before, and is rare, so it is done here, in order.
@@ -141,7 +150,8 @@ Attributes people_key(const ModelSet& models, bool finds_faces) {
   return key;
 }
 
-std::unique_ptr<Perceiver> make_people(const Perceiver::Setup& setup, const ModelSet& models, bool finds_faces) {
+std::unique_ptr<Perceiver> make_people(const Perceiver::Setup& setup, const ModelSet& models,
+                                       bool finds_faces) {
   return std::make_unique<People>(setup, models, finds_faces);
 }
 

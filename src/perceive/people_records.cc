@@ -16,7 +16,9 @@ concept MaybeConst = std::same_as<std::remove_const_t<Value>, Type>;
 void fields(auto& each, MaybeConst<signal::Sighting> auto& sighting) {
   each(sighting.box, sighting.score, sighting.look.weights, sighting.is_crowded, sighting.turns);
 }
-void fields(auto& each, MaybeConst<signal::BodyFlow> auto& flow) { each(flow.distance, flow.parts); }
+void fields(auto& each, MaybeConst<signal::BodyFlow> auto& flow) {
+  each(flow.distance, flow.parts);
+}
 void fields(auto& each, MaybeConst<signal::BodyMoment> auto& moment) {
   each(moment.span, moment.box, moment.camera, moment.flow);
 }

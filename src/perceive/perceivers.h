@@ -17,7 +17,8 @@ std::unique_ptr<Perceiver> make_speech(const Perceiver::Setup& setup, const Mode
 std::unique_ptr<Perceiver> make_contrast(const Perceiver::Setup& setup);
 std::unique_ptr<Perceiver> make_motion(const Perceiver::Setup& setup);
 Attributes people_key(const ModelSet& models, bool finds_faces);
-std::unique_ptr<Perceiver> make_people(const Perceiver::Setup& setup, const ModelSet& models, bool finds_faces);
+std::unique_ptr<Perceiver> make_people(const Perceiver::Setup& setup, const ModelSet& models,
+                                       bool finds_faces);
 std::unique_ptr<Perceiver> make_scene_features(const Perceiver::Setup& setup,
                                                const ModelSet& models, const SceneOptions& options);
 

@@ -68,7 +68,8 @@ Perception::Perception(Options options, Cache cache, Workers& workers, Progress 
 
 Perception::~Perception() = default;
 
-std::vector<Perception::Stage> Perception::stages_for(const Request& request, const std::function<bool(const Stage&)>& is_shelved) const {
+std::vector<Perception::Stage> Perception::stages_for(
+    const Request& request, const std::function<bool(const Stage&)>& is_shelved) const {
   const ModelSet& models = *models_;
   const Attributes whisper = models.key_of(models.whisper_model);
   std::vector<Stage> stages;
@@ -125,8 +126,14 @@ std::vector<Perception::Stage> Perception::stages_for(const Request& request, co
        Attributes{{"method", "optical flow, less the camera's"}, {"version", "2"}}, make_motion});
   if (finds_people && request.info.picture_size) {
     const auto people = [&](bool finds_faces) -> Stage {
-      return {"people", &Percepts::people, Stream::kPicture, kSecond, people_key(models, finds_faces),
-              [&models, finds_faces](const auto& setup) { return make_people(setup, models, finds_faces); },
+      return {"people",
+              &Percepts::people,
+              Stream::kPicture,
+              kSecond,
+              people_key(models, finds_faces),
+              [&models, finds_faces](const auto& setup) {
+                return make_people(setup, models, finds_faces);
+              },
               {&models.detr_model}};
     };
     // Faces that were found stay, even if their model has gone since.
@@ -204,7 +211,8 @@ Percepts Perception::perceive(const Request& request,
   };
   std::optional<Percept> extent = extents.load(0);
   const auto is_shelved = [&](const Stage& stage) {
-    return extent && stage.shelf(cache_, request).count() * Shelf::kPieceLength >= duration_of(*extent);
+    return extent &&
+           stage.shelf(cache_, request).count() * Shelf::kPieceLength >= duration_of(*extent);
   };
   const std::vector<Stage> stages = stages_for(request, is_shelved);
   std::vector<const Stage*> lacking;

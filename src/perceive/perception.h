@@ -89,7 +89,8 @@ class Perception {
  private:
   struct Stage;
 
-  std::vector<Stage> stages_for(const Request& request, const std::function<bool(const Stage&)>& is_shelved) const;
+  std::vector<Stage> stages_for(const Request& request,
+                                const std::function<bool(const Stage&)>& is_shelved) const;
   Percept read(const Request& request, std::span<const Stage* const> stages,
                const std::function<void(Time)>& reached) const;
 

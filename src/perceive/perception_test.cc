@@ -36,7 +36,8 @@ class PerceptionTest : public testing::Test {
 
 /// Byte for byte, as NaN equals nothing.
 bool is_same(const std::optional<Finding>& first, const std::optional<Finding>& second) {
-  return first && second && first->events == second->events && first->facts == second->facts && first->records == second->records &&
+  return first && second && first->events == second->events && first->facts == second->facts &&
+         first->records == second->records &&
          std::ranges::equal(std::as_bytes(first->rows.values()),
                             std::as_bytes(second->rows.values()));
 }
@@ -68,9 +69,10 @@ TEST_F(PerceptionTest, AKilledRunResumesToTheSameResultOnAnyThreads) {
 
   const Percepts resumed = perceive(file, "resumed", {}, 1);
   EXPECT_EQ(resumed.duration, whole.duration);
-  for (const auto field : {&Percepts::loudness, &Percepts::speech, &Percepts::voicing,
-                           &Percepts::voice_features, &Percepts::sound_features,
-                           &Percepts::contrast, &Percepts::motion, &Percepts::people, &Percepts::scene_features}) {
+  for (const auto field :
+       {&Percepts::loudness, &Percepts::speech, &Percepts::voicing, &Percepts::voice_features,
+        &Percepts::sound_features, &Percepts::contrast, &Percepts::motion, &Percepts::people,
+        &Percepts::scene_features}) {
     EXPECT_TRUE(is_same(resumed.*field, whole.*field));
   }
   EXPECT_EQ(whole.speech.value_or(Finding()).facts.at("language"), "en");

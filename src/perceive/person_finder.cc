@@ -51,10 +51,12 @@ std::vector<Sighting> sightings_of(cv::Mat rgb, const models::Detr& detr) {
     // A doubtful box within or around a likelier one is a part of that person, or a group.
     const auto is_nested = [&](const Sighting& other) { return nesting(other) > kContained; };
     const auto is_part = [&](const Sighting& other) { return differ_in_one_side(box, other.box); };
-    if (box.empty() || std::ranges::any_of(sightings, is_part) || (score < signal::kSureScore && std::ranges::any_of(sightings, is_nested)))
+    if (box.empty() || std::ranges::any_of(sightings, is_part) ||
+        (score < signal::kSureScore && std::ranges::any_of(sightings, is_nested)))
       continue;
     const cv::Size2f size = rgb.size();
-    Sighting sighting{box, score, signal::Look::of(rgb, signal::scaled(box, size.width, size.height))};
+    Sighting sighting{box, score,
+                      signal::Look::of(rgb, signal::scaled(box, size.width, size.height))};
     for (Sighting& other : sightings) {
       if (nesting(other) > kCrowded) other.is_crowded = sighting.is_crowded = true;
     }
@@ -66,7 +68,8 @@ std::vector<Sighting> sightings_of(cv::Mat rgb, const models::Detr& detr) {
 /// As much as possible of it lies in the picture.
 cv::Rect2f square_around(cv::Rect2f place, float aspect) {
   constexpr float kLeastSide = 0.4F;
-  const float side = std::min(std::max(2 * signal::longer_side(place), kLeastSide), std::max(aspect, 1.F));
+  const float side =
+      std::min(std::max(2 * signal::longer_side(place), kLeastSide), std::max(aspect, 1.F));
   const auto start = [&](float center, float extent) {
     return side >= extent ? (extent - side) / 2 : std::clamp(center - side / 2, 0.F, extent - side);
   };
@@ -75,15 +78,17 @@ cv::Rect2f square_around(cv::Rect2f place, float aspect) {
 }
 
 /// `part` is a square, and what of it lies outside the picture is black.
-std::vector<Sighting> people_within(const media::Picture& picture, float aspect, const models::Detr& detr,
-                                    cv::Rect2f part, int pixels, int turns) {
+std::vector<Sighting> people_within(const media::Picture& picture, float aspect,
+                                    const models::Detr& detr, cv::Rect2f part, int pixels,
+                                    int turns) {
   cv::Mat rgb = picture.rgb(signal::scaled(part, 1 / aspect, 1), {pixels, pixels});
   for (int turn = 0; turn < turns; ++turn) cv::rotate(rgb.clone(), rgb, cv::ROTATE_90_CLOCKWISE);
   std::vector<Sighting> sightings = sightings_of(rgb, detr);
   for (Sighting& sighting : sightings) {
     cv::Rect2f box = sighting.box;
     for (int turn = 0; turn < turns; ++turn) box = {box.y, 1 - box.br().x, box.height, box.width};
-    sighting.box = (signal::scaled(box, part.width, part.height) + part.tl()) & cv::Rect2f(0, 0, aspect, 1);
+    sighting.box =
+        (signal::scaled(box, part.width, part.height) + part.tl()) & cv::Rect2f(0, 0, aspect, 1);
   }
   std::erase_if(sightings, [](const Sighting& sighting) { return sighting.box.empty(); });
   return sightings;
@@ -99,20 +104,24 @@ bool is_too_close(std::span<const Sighting> sightings, float aspect) {
 
 }  // namespace
 
-std::vector<Sighting> people_in(const media::Picture& picture, float aspect, const models::Detr& detr) {
-  std::vector<Sighting> sightings = sightings_of(picture.rgb(models::Detr::picture_size(picture.size())), detr);
+std::vector<Sighting> people_in(const media::Picture& picture, float aspect,
+                                const models::Detr& detr) {
+  std::vector<Sighting> sightings =
+      sightings_of(picture.rgb(models::Detr::picture_size(picture.size())), detr);
   for (Sighting& sighting : sightings) sighting.box = signal::scaled(sighting.box, aspect, 1);
   if (!is_too_close(sightings, aspect)) return sightings;
 
   constexpr float kFramed = 1.7F;  // Of the shorter side.
   const float side = std::max({aspect, 1.F, kFramed * std::min(aspect, 1.F)});
-  std::vector<Sighting> framed = people_within(picture, aspect, detr, {(aspect - side) / 2, (1 - side) / 2, side, side}, kFramedPixels, 0);
+  std::vector<Sighting> framed = people_within(
+      picture, aspect, detr, {(aspect - side) / 2, (1 - side) / 2, side, side}, kFramedPixels, 0);
   return !framed.empty() && framed.front().score > sightings.front().score ? framed : sightings;
 }
 
-std::vector<Sighting> people_near(const media::Picture& picture, float aspect, const models::Detr& detr,
-                                  cv::Rect2f place, int turns) {
-  std::vector<Sighting> sightings = people_within(picture, aspect, detr, square_around(place, aspect), kCloserPixels, turns);
+std::vector<Sighting> people_near(const media::Picture& picture, float aspect,
+                                  const models::Detr& detr, cv::Rect2f place, int turns) {
+  std::vector<Sighting> sightings =
+      people_within(picture, aspect, detr, square_around(place, aspect), kCloserPixels, turns);
   for (Sighting& sighting : sightings) sighting.turns = turns;
   return sightings;
 }

@@ -49,7 +49,9 @@ bool Layout::is_cut_from(const Layout& other) const {
   // Neither a jolt nor flicker, which comes in bands, is a cut.
   const cv::Point reach(kSize.width / 8, kSize.height / 8);
   cv::Mat likeness;
-  cv::matchTemplate(without_bands(values_), without_bands(other.values_)(cv::Rect(reach, cv::Point(kSize) - reach)), likeness, cv::TM_CCOEFF_NORMED);
+  cv::matchTemplate(without_bands(values_),
+                    without_bands(other.values_)(cv::Rect(reach, cv::Point(kSize) - reach)),
+                    likeness, cv::TM_CCOEFF_NORMED);
   double best = 0;
   cv::minMaxLoc(likeness, nullptr, &best);
   return best < kLeastAfterJolt;
@@ -63,8 +65,9 @@ cv::Mat Layout::unlike(const Layout& other) const {
 }
 
 Layout::Change Layout::change_from(const Layout& first, const Layout& second,
-                                            std::span<const cv::Rect2f> known) const {
-  const cv::Size2f cell(aspect_ / static_cast<float>(kSize.width), 1 / static_cast<float>(kSize.height));
+                                   std::span<const cv::Rect2f> known) const {
+  const cv::Size2f cell(aspect_ / static_cast<float>(kSize.width),
+                        1 / static_cast<float>(kSize.height));
   cv::Mat changed = unlike(first) & unlike(second);
   for (const cv::Rect2f box : known) {
     const cv::Rect2f cells = signal::scaled(box, 1 / cell.width, 1 / cell.height);
@@ -84,7 +87,8 @@ Layout::Change Layout::change_from(const Layout& first, const Layout& second,
   }
   if (largest.empty()) return {};
   changed(largest) = 0;
-  if (largest.area() > kLargestThing * kSize.area() || cv::countNonZero(changed) > kCameraChange * kSize.area())
+  if (largest.area() > kLargestThing * kSize.area() ||
+      cv::countNonZero(changed) > kCameraChange * kSize.area())
     return {.is_all_over = true};
   return {.thing = signal::scaled(largest, cell.width, cell.height)};
 }

@@ -21,7 +21,8 @@ class Layout {
   };
 
   /// What neither of the others shows, outside the `known` boxes. In picture heights.
-  Change change_from(const Layout& first, const Layout& second, std::span<const cv::Rect2f> known) const;
+  Change change_from(const Layout& first, const Layout& second,
+                     std::span<const cv::Rect2f> known) const;
 
  private:
   cv::Mat unlike(const Layout& other) const;

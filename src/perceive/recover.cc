@@ -32,7 +32,8 @@ struct Wanted {
 };
 
 /// Those who were lost after `since`, did not leave at a side, and did not turn up again there.
-void add_vanished(std::span<const Leg> legs, Time since, std::span<const WatchedFrame> frames, std::vector<Wanted>& wanted) {
+void add_vanished(std::span<const Leg> legs, Time since, std::span<const WatchedFrame> frames,
+                  std::vector<Wanted>& wanted) {
   for (const Leg& leg : legs) {
     if (leg.to || !leg.from || leg.end() <= since || !leg.from->is_trusted()) continue;
     const cv::Rect2f box = leg.moments.back().box;
@@ -48,13 +49,16 @@ void add_vanished(std::span<const Leg> legs, Time since, std::span<const Watched
 }
 
 /// Where something moves at the end that is no known person: perhaps one who is too small.
-std::optional<cv::Rect2f> stranger_in(std::span<const WatchedFrame> frames, const signal::Sightings& found) {
+std::optional<cv::Rect2f> stranger_in(std::span<const WatchedFrame> frames,
+                                      const signal::Sightings& found) {
   std::vector<cv::Rect2f> known;
   for (const Leg& leg : found.legs) {
     if (!(leg.to && leg.to->is_trusted()) && !(leg.from && leg.from->is_trusted())) continue;
     for (const signal::BodyMoment& moment : leg.moments) known.push_back(reach_of(moment.box));
   }
-  return Layout(frames.back().gray).change_from(Layout(frames.front().gray), Layout(frames[frames.size() / 2].gray), known).thing;
+  return Layout(frames.back().gray)
+      .change_from(Layout(frames.front().gray), Layout(frames[frames.size() / 2].gray), known)
+      .thing;
 }
 
 class Searcher {
@@ -79,7 +83,8 @@ class Searcher {
   }
 
   bool finds_any(size_t index) {
-    return std::ranges::any_of(sightings(index), [](const Sighting& one) { return one.turns.has_value(); });
+    return std::ranges::any_of(sightings(index),
+                               [](const Sighting& one) { return one.turns.has_value(); });
   }
 
  private:
@@ -91,7 +96,8 @@ class Searcher {
     sightings.push_back(find);
   }
 
-  std::optional<Sighting> search(size_t index, Wanted& wanted, std::span<const Sighting> known) const {
+  std::optional<Sighting> search(size_t index, Wanted& wanted,
+                                 std::span<const Sighting> known) const {
     const auto is_known = [&](cv::Rect2f box) {
       return std::ranges::any_of(known, [&](const Sighting& other) {
         return other.is_trusted() && signal::nesting(box, other.box) > kSamePerson;
@@ -104,8 +110,10 @@ class Searcher {
     if (is_known(place)) return std::nullopt;
     for (auto turns = wanted.turns.begin(); turns != wanted.turns.end(); ++turns) {
       for (const Sighting& find : frames_[index].search(place, *turns)) {
-        const bool is_alike = find.score >= kLeastScore && find.look.distance_to(wanted.look) < kMostUnlike;
-        if ((find.score < signal::kSureScore && !is_alike) || signal::nesting(find.box, place) < kSamePlace || is_known(find.box))
+        const bool is_alike =
+            find.score >= kLeastScore && find.look.distance_to(wanted.look) < kMostUnlike;
+        if ((find.score < signal::kSureScore && !is_alike) ||
+            signal::nesting(find.box, place) < kSamePlace || is_known(find.box))
           continue;
         wanted.places[index] = find.box;
         wanted.look.add(find.look, 1);
@@ -124,7 +132,8 @@ class Searcher {
 }  // namespace
 
 std::optional<signal::Sightings> with_the_lost(std::span<const WatchedFrame> frames, bool continues,
-                                               const signal::Sightings& found, std::span<const Leg> earlier) {
+                                               const signal::Sightings& found,
+                                               std::span<const Leg> earlier) {
   const Time start = frames.front().time;
   const size_t last = frames.size() - 1;
   std::vector<Wanted> wanted;
@@ -134,7 +143,8 @@ std::optional<signal::Sightings> with_the_lost(std::span<const WatchedFrame> fra
       if (leg.end() != start || !leg.to || !leg.to->turns) continue;
       finds.push_back(*leg.to);
       wanted.push_back({0, {{0, leg.to->box}}, leg.to->look});
-      std::ranges::stable_partition(wanted.back().turns, [&](int turns) { return turns == leg.to->turns; });
+      std::ranges::stable_partition(wanted.back().turns,
+                                    [&](int turns) { return turns == leg.to->turns; });
     }
     add_vanished(earlier, start - kSecondChance, frames, wanted);
   } else if (std::ranges::none_of(frames.front().sightings(), &Sighting::is_trusted)) {
@@ -142,7 +152,8 @@ std::optional<signal::Sightings> with_the_lost(std::span<const WatchedFrame> fra
     wanted.push_back({.places = {{0, {0, 0, aspect, 1}}}, .turns = {1, 3}});
   }
   add_vanished(found.legs, start, frames, wanted);
-  const auto cut = std::ranges::find_if(found.camera, [](const signal::CameraStep& step) { return !step.shift; });
+  const auto cut = std::ranges::find_if(found.camera,
+                                        [](const signal::CameraStep& step) { return !step.shift; });
   if (cut != found.camera.end()) {
     // Nobody is looked for in another view.
     wanted.clear();
@@ -157,7 +168,9 @@ std::optional<signal::Sightings> with_the_lost(std::span<const WatchedFrame> fra
   std::vector<WatchedFrame> helped(frames.begin(), frames.end());
   for (size_t index = 0; index <= last; ++index) {
     if (!helped[index].sightings) continue;
-    helped[index].sightings = [&searcher, index]() -> const auto& { return searcher.sightings(index); };
+    helped[index].sightings = [&searcher, index]() -> const auto& {
+      return searcher.sightings(index);
+    };
   }
   return follow(helped, continues);
 }

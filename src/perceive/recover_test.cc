@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-
 namespace kinlens::perceive {
 namespace {
 
@@ -29,7 +28,8 @@ class RecoverTest : public testing::Test {
   const std::vector<signal::Leg>& next() {
     std::vector<WatchedFrame> frames;
     for (Time time = start; time <= start + 4s; time += 250ms) {
-      frames.push_back({time, room, [this, time]() -> const auto& { return time < until ? seen : nobody; },
+      frames.push_back({time, room,
+                        [this, time]() -> const auto& { return time < until ? seen : nobody; },
                         [this](cv::Rect2f, int turns) {
                           ++searches;
                           closer.turns = turns;

@@ -12,7 +12,9 @@ std::vector<Event> put_people_tracks(const perceive::Finding& people, bool has_m
                                      const interpret::RhythmOptions& rhythm, Timeline& timeline) {
   const interpret::People found(perceive::sightings_in(people.records), unseen, corrections,
                                 timeline.recording.duration);
-  put_numbered({.name = std::string(interpret::kPeopleTrack), .made_by = people.made_by, .events = found.events()},
+  put_numbered({.name = std::string(interpret::kPeopleTrack),
+                .made_by = people.made_by,
+                .events = found.events()},
                timeline);
   // Tracks from before name people by numbers that may have changed.
   if (has_movement || timeline.find(interpret::kRepetitiveMovementTrack) != nullptr) {

@@ -13,9 +13,9 @@
 namespace kinlens::pipeline {
 namespace {
 
-constexpr auto kOrder =
-    std::to_array<std::string_view>({"speech", "repetition", "vocalization", "sound", "pitch",
-                                     "loudness", "people", "repetitive-movement", "movement", "distance", "motion", "scene", "unobserved"});
+constexpr auto kOrder = std::to_array<std::string_view>(
+    {"speech", "repetition", "vocalization", "sound", "pitch", "loudness", "people",
+     "repetitive-movement", "movement", "distance", "motion", "scene", "unobserved"});
 
 /// What an earlier run found in the pictures, which still holds if they were not read this time:
 /// that they show nobody, or else that they are unusable.
@@ -31,7 +31,8 @@ std::vector<Event> earlier_unseen(const Timeline& timeline, bool is_nobody) {
 
 std::vector<Event> unseen_of(const perceive::Percepts& percepts, const Timeline& timeline) {
   std::vector<Event> gaps = percepts.picture_gaps;
-  if (!percepts.contrast) std::ranges::move(earlier_unseen(timeline, false), std::back_inserter(gaps));
+  if (!percepts.contrast)
+    std::ranges::move(earlier_unseen(timeline, false), std::back_inserter(gaps));
   return interpret::unseen(std::move(gaps), readings_of(percepts.contrast), percepts.duration);
 }
 
@@ -52,7 +53,8 @@ void put_tracks(const perceive::Percepts& percepts, const Interpretation& how, T
   }
   put_speech_tracks(percepts, unheard, how.corrections, how.repetition, timeline);
   const std::vector<Event> nobody =
-      percepts.people ? put_people_tracks(*percepts.people, percepts.motion.has_value(), unseen, how.corrections, how.rhythm, timeline)
+      percepts.people ? put_people_tracks(*percepts.people, percepts.motion.has_value(), unseen,
+                                          how.corrections, how.rhythm, timeline)
                       : earlier_unseen(timeline, true);
   if (const auto& motion = percepts.motion) {
     put({.name = "motion",

@@ -50,7 +50,8 @@ std::optional<cv::Point2f> trunk_shift(const cv::Mat& from, const cv::Mat& to, c
   cv::Mat after = to(area).clone();
   // Halving is many times faster than any other reduction.
   float scale = 1;
-  while (longer_side(body) * scale > kBodyPixels && std::min(before.cols, before.rows) >= 2 * kLeastSide) {
+  while (longer_side(body) * scale > kBodyPixels &&
+         std::min(before.cols, before.rows) >= 2 * kLeastSide) {
     scale /= 2;
     for (cv::Mat* picture : {&before, &after}) {
       const cv::Size half(picture->cols / 2, picture->rows / 2);

@@ -29,10 +29,9 @@ constexpr std::array<float, Look::kParts> kPartWeights{0.15F, 0.55F, 0.3F};
 void for_each_bin(cv::Vec3b color, auto use) {
   // Color differences grow with the light, and in the dark they are mostly noise.
   const float reach = 8 + 0.12F * static_cast<float>(color[0]);
-  const std::array<float, 3> place{
-      std::sqrt(static_cast<float>(color[0]) / 255) * (kLevels - 1),
-      1 + static_cast<float>(color[1] - 128) / reach,
-      1 + static_cast<float>(color[2] - 128) / reach};
+  const std::array<float, 3> place{std::sqrt(static_cast<float>(color[0]) / 255) * (kLevels - 1),
+                                   1 + static_cast<float>(color[1] - 128) / reach,
+                                   1 + static_cast<float>(color[2] - 128) / reach};
   constexpr std::array kBins{kLevels, kHues, kHues};
   for (int corner = 0; corner < 8; ++corner) {
     int bin = 0;
@@ -90,7 +89,8 @@ Look Look::of(const cv::Mat& rgb, cv::Rect2f box) {
     for (int x = 0; x < patch.cols; ++x) {
       const cv::Vec4b pixel = patch(y, x);
       if (pixel[3] == 0) continue;
-      const float off_center = static_cast<float>(2 * x + 1 - patch.cols) / static_cast<float>(kBody.width);
+      const float off_center =
+          static_cast<float>(2 * x + 1 - patch.cols) / static_cast<float>(kBody.width);
       const bool is_inside = std::abs(off_center) < 1;
       const float weight = is_inside ? 1 - off_center * off_center : 1;
       Colors& colors = is_inside ? inside[part] : beside[part];
@@ -129,8 +129,9 @@ float Look::distance_to(const Look& other) const {
     const auto theirs = std::span(other.weights).subspan(part * kColors, kColors);
     const float totals = sum_of(ours) * sum_of(theirs);
     if (totals == 0) continue;
-    const float shared = std::transform_reduce(ours.begin(), ours.end(), theirs.begin(), 0.F,
-                                               std::plus(), [](float a, float b) { return std::sqrt(a * b); });
+    const float shared =
+        std::transform_reduce(ours.begin(), ours.end(), theirs.begin(), 0.F, std::plus(),
+                              [](float a, float b) { return std::sqrt(a * b); });
     // Hellinger's distance.
     distance += kPartWeights[part] * std::sqrt(std::max(0.F, 1 - shared / std::sqrt(totals)));
     shown += kPartWeights[part];

@@ -40,7 +40,8 @@ inline signal::Sightings sightings_of(const std::vector<Walker>& walkers, int se
       for (size_t part = 0; part < signal::Look::kParts; ++part)
         sighting.look.weights[part * signal::Look::kColors + walker.clothes] = 1;
       sighting.is_crowded = std::ranges::any_of(walkers, [&](const Walker& other) {
-        return &other != &walker && signal::overlap(*box, box_of(other, 0).value_or(cv::Rect2f())) > 0.1;
+        return &other != &walker &&
+               signal::overlap(*box, box_of(other, 0).value_or(cv::Rect2f())) > 0.1;
       });
       signal::Leg leg{.to = sighting, .aspect = kRoomAspect};
       if (const auto before = box_of(walker, 5)) leg.from = signal::Sighting{.box = *before};

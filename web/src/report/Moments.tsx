@@ -27,7 +27,7 @@ function namesIn({ start, end, reasons }: Moment, people: readonly Person[]): st
       (person ? personTitle(person) : who && speakerOf({ start, end, who, label: role })) || []
     );
   });
-  return [...new Set(names)].join(", ");
+  return [...new Set(names)].join(" and ");
 }
 
 interface EntryProps {
