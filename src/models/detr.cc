@@ -119,6 +119,7 @@ struct DecoderLayer {
 template <typename Layer>
 std::vector<Layer> layers_of(const nn::Weights& all) {
   std::vector<Layer> layers;
+  layers.reserve(all.count());
   for (int64_t index = 0; index < all.count(); ++index) layers.emplace_back(all / index);
   return layers;
 }

@@ -87,7 +87,7 @@ Look Look::of(const cv::Mat& rgb, cv::Rect2f box) {
     const float height = shown * (static_cast<float>(y) + 0.5F) / static_cast<float>(patch.rows);
     const size_t part = std::ranges::lower_bound(kPartEnds, height) - kPartEnds.begin();
     for (int x = 0; x < patch.cols; ++x) {
-      const cv::Vec4b pixel = patch(y, x);
+      const cv::Vec4b& pixel = patch(y, x);
       if (pixel[3] == 0) continue;
       const float off_center =
           static_cast<float>(2 * x + 1 - patch.cols) / static_cast<float>(kBody.width);

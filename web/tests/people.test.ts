@@ -156,7 +156,7 @@ describeInBrowser("moments", () => {
     const page = await openPlayable(peopleReport());
     expect(await page.locator(".moments .card-head").textContent()).toContain("2 of the 3");
     expect((await texts(page, ".moment"))[0]).toBe(
-      "1 0:14 – 0:18 person-2 · child?, voice-2 · child Repetitive movement for 4.0 s. A loud, high voice.",
+      "1 0:14 – 0:18 person-2 · child? and voice-2 · child Repetitive movement for 4.0 s. A loud, high voice.",
     );
     await page.locator(".moment").first().click();
     await expect.poll(() => mediaTime(page)).toBeCloseTo(14);
