@@ -80,6 +80,10 @@ float Chain::gain_of(const Arrival& arrival, bool is_same_shot) const {
   if (!is_tracked && (is_over_by(leg.begin(), is_same_shot) || appearance_.aspect != leg.aspect))
     return 0;
 
+  // What was never surely a person is not someone who appears elsewhere.
+  if (!is_tracked && sure_sightings_ == 0 && signal::overlap(last_.box, to.box) < kOnTheSpot / 2)
+    return 0;
+
   const float unlike =
       appearance_.look.distance_to(arrival.look) +
       std::min(kMostCostOfSize, kCostOfSize * std::abs(std::log(arrival.size / size_)));
@@ -139,6 +143,7 @@ void Chain::see(const Sighting& sighting, Time time, bool is_clear) {
 bool Chain::is_person() const {
   // A glimpse lasts for one sighting, and a second box on someone for a few. So does a short clip.
   const double score = score_sum_ / sightings_;
+  if (sightings_ == 1 && last_.is_crowded) return false;
   if (sightings_ <= (clear_at_ ? 1 : kEnoughSure) && score < kSurelyBrief) return false;
   const std::vector<BodyMoment>& moments = appearance_.moments;
   const bool has_moved = std::ranges::any_of(moments, [&](const BodyMoment& moment) {

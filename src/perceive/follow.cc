@@ -34,6 +34,12 @@ float gain_of(cv::Rect2f carried, const Sighting& from, const Sighting& to) {
   constexpr float kLeastGain = 0.45F;
   constexpr float kFarthestLengths = 1.2F;
   constexpr float kTrustInStaying = 0.7F;
+  // A doubtful box may be a coat, and must not jump onto a passer-by.
+  constexpr float kLeastDoubtfulOverlap = 0.2F;
+  if (!(from.is_trusted() && to.is_trusted()) &&
+      std::max(signal::overlap(carried, to.box), signal::overlap(from.box, to.box)) <
+          kLeastDoubtfulOverlap)
+    return 0;
   const auto fit = [&](cv::Rect2f box) {
     const float nearness = 1 - signal::lengths_apart(box, to.box) / kFarthestLengths;
     return (signal::overlap(box, to.box) + signal::nesting(box, to.box) + nearness) / 2;
