@@ -141,10 +141,14 @@ void Chain::see(const Sighting& sighting, Time time, bool is_clear) {
 }
 
 bool Chain::is_person() const {
-  // A glimpse lasts for one sighting, and a second box on someone for a few. So does a short clip.
+  // A glimpse lasts for one sighting, and a second box on someone for a few.
+  constexpr Time kLongestGlimpse = 1100ms;
   const double score = score_sum_ / sightings_;
   if (sightings_ == 1 && last_.is_crowded) return false;
-  if (sightings_ <= (clear_at_ ? 1 : kEnoughSure) && score < kSurelyBrief) return false;
+  const bool is_brief = clear_at_
+                            ? sightings_ == 1 && appearance_.span().duration() < kLongestGlimpse
+                            : sightings_ <= kEnoughSure;
+  if (is_brief && score < kSurelyBrief) return false;
   const std::vector<BodyMoment>& moments = appearance_.moments;
   const bool has_moved = std::ranges::any_of(moments, [&](const BodyMoment& moment) {
     return signal::lengths_apart(moment.box, moments.front().box) > kMovedLengths;

@@ -14,7 +14,7 @@ using signal::Sighting;
 constexpr float kLeastScore = 0.5F;
 /// Sides of the squares that the detector sees.
 constexpr int kCloserPixels = 256;
-constexpr int kFramedPixels = 160;
+constexpr int kFramedPixels = 192;
 /// The most people who are followed at once. The work grows with their number.
 constexpr size_t kMostPeople = 20;
 /// Shares of a box that lie in another.
@@ -33,12 +33,18 @@ bool brighten(cv::Mat& rgb) {
   return brightest - darkest >= kLeastRange;
 }
 
-/// As do the boxes of one person with and without the legs. A child who is held has their own top.
-bool differ_in_one_side(cv::Rect2f first, cv::Rect2f second) {
+/// Whether they are one person with and without the legs, or a close-up with and without some of
+/// the wall. A child who is held has a top of their own.
+bool share_a_head(cv::Rect2f first, cv::Rect2f second) {
   constexpr float kSame = 0.12F;
+  constexpr float kCloseUpArea = 0.25F;
+  constexpr float kWithin = 0.9F;
+  if (std::abs(first.y - second.y) >= kSame * std::min(first.height, second.height)) return false;
   const float across = kSame * std::max(first.width, second.width);
-  return std::abs(first.x - second.x) < across && std::abs(first.br().x - second.br().x) < across &&
-         std::abs(first.y - second.y) < kSame * std::min(first.height, second.height);
+  return (std::abs(first.x - second.x) < across &&
+          std::abs(first.br().x - second.br().x) < across) ||
+         (std::max(first.area(), second.area()) > kCloseUpArea &&
+          signal::nesting(first, second) > kWithin);
 }
 
 /// With boxes in shares of `rgb`.
@@ -50,7 +56,7 @@ std::vector<Sighting> sightings_of(cv::Mat rgb, const models::Detr& detr) {
     const auto nesting = [&](const Sighting& other) { return signal::nesting(box, other.box); };
     // A doubtful box within or around a likelier one is a part of that person, or a group.
     const auto is_nested = [&](const Sighting& other) { return nesting(other) > kContained; };
-    const auto is_part = [&](const Sighting& other) { return differ_in_one_side(box, other.box); };
+    const auto is_part = [&](const Sighting& other) { return share_a_head(box, other.box); };
     if (box.empty() || std::ranges::any_of(sightings, is_part) ||
         (score < signal::kSureScore && std::ranges::any_of(sightings, is_nested)))
       continue;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "perceive/picture_change.h"
 #include "signal/boxes.h"
@@ -31,11 +32,23 @@ struct Wanted {
   std::vector<int> turns{1, 3, 0};      ///< To try, in this order.
 };
 
+/// On the way to a leg, after `since`. The last sightings of someone who falls are doubtful.
+std::optional<Sighting> last_trusted(const Leg& leg, std::span<const Leg> legs, Time since) {
+  std::optional<Sighting> last = leg.from;
+  for (const Leg& before : std::views::reverse(legs)) {
+    if (!last || last->is_trusted() || before.end() <= since) break;
+    if (before.end() < leg.end() && before.to && before.to->box == last->box) last = before.from;
+  }
+  return last && last->is_trusted() ? last : std::nullopt;
+}
+
 /// Those who were lost after `since`, did not leave at a side, and did not turn up again there.
 void add_vanished(std::span<const Leg> legs, Time since, std::span<const WatchedFrame> frames,
                   std::vector<Wanted>& wanted) {
   for (const Leg& leg : legs) {
-    if (leg.to || !leg.from || leg.end() <= since || !leg.from->is_trusted()) continue;
+    if (leg.to || leg.end() <= since) continue;
+    const std::optional<Sighting> last = last_trusted(leg, legs, since);
+    if (!last) continue;
     const cv::Rect2f box = leg.moments.back().box;
     const auto is_found_again = [&](const Leg& later) {
       return !later.from && later.to && later.to->is_trusted() && later.end() > leg.end() &&
@@ -44,7 +57,7 @@ void add_vanished(std::span<const Leg> legs, Time since, std::span<const Watched
     const bool is_upright_at_edge = box.height > box.width && signal::touches_side(box, leg.aspect);
     if (is_upright_at_edge || std::ranges::any_of(legs, is_found_again)) continue;
     const size_t index = index_at(frames, leg.end());
-    wanted.push_back({index, {{index, box}}, leg.from->look});
+    wanted.push_back({index, {{index, box}}, last->look});
   }
 }
 
