@@ -10,7 +10,7 @@ from program import analyze, run, scratch_folder
 from recording import recording
 from speed import WARM_UP
 
-ROUNDS = 3
+ROUNDS = 2
 
 
 def kinlens_seconds(file: Path, trial: Trial) -> float:

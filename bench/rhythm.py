@@ -83,6 +83,7 @@ def frequency_rows(trial: Trial) -> list[Row]:
         ]
         measure = f"Generated, {rate} frames/s: one bout, hz within 10%"
         table.append(Row(measure, "all", share(len(right), len(puppets))))
+        table.append(Row("  of the others, with no bout at all", "-", str(results.count([]))))
         for puppet, bout in right:
             errors += [bout["start"] - REST_SECONDS, bout["end"] - REST_SECONDS - puppet.seconds]
     error = f"{median(map(abs, errors)):.2f} s" if errors else "-"

@@ -203,6 +203,27 @@ std::optional<CameraMotion> shake_left(const Movement& movement, const cv::Mat& 
   return camera_motion(samples, kStiffness);
 }
 
+/// Takes out of the flow what steadying left in each row, as a rolling shutter bends the picture.
+/// It is judged beside the body, and limited, as the flow of a blank wall is only the body's.
+void straighten(cv::Mat2f flow, const cv::Mat& beside) {
+  constexpr double kMostPixels = 1;
+  constexpr int kSpacing = 3;
+  constexpr size_t kLeastSamples = 6;
+  cv::Mat2f left(kSide, 1, cv::Vec2f());
+  std::vector<FlowSample> samples;
+  for (int y = 0; y < kSide; ++y) {
+    samples.clear();
+    for (int x = kSpacing / 2; x < kSide; x += kSpacing) {
+      if (beside.at<uint8_t>(y, x) != 0) samples.push_back({{}, flow(y, x)});
+    }
+    if (samples.size() < kLeastSamples) continue;
+    const cv::Vec2f shift = median_flow(samples);
+    left(y) = shift * std::min(1.0, kMostPixels / (cv::norm(shift) + 1e-6));
+  }
+  cv::blur(left, left, {1, 5});
+  flow -= cv::repeat(left, 1, kSide);
+}
+
 std::optional<BodyFlow> body_flow(const Pyramid& before, const Pyramid& after,
                                   const Background& background, std::span<const cv::Rect2f> boxes,
                                   const cv::Rect2f& box) {
@@ -240,6 +261,11 @@ std::optional<BodyFlow> body_flow(const Pyramid& before, const Pyramid& after,
   if (!movement) return result;
 
   const cv::Mat& flow = movement->flow;
+  if (camera != CameraMotion()) {
+    cv::Mat beside = own.clone();
+    beside(inside) = 0;
+    straighten(flow, beside);
+  }
   std::array<cv::Mat, 2> components;
   cv::split(flow, components);
   cv::Mat lengths;
