@@ -118,7 +118,8 @@ RhythmRate rate_of(const BodySteps& steps, std::span<const Beat> beats) {
   for (size_t which = kOwn + 1; which < kMultiples.size() && !is_halved; ++which) {
     if (!is_fast(kMultiples[which])) {
       if (error_at(which) < error_at(kOwn) + kSlack) multiple = kMultiples[which];
-    } else if (error_at(which) < kMostErrorIfFast) {
+    } else if (which == kOwn + 1 || error_at(which) < kMostErrorIfFast) {
+      // Twice the rate is always tried: near the limit, a cycle's likeness cannot be measured.
       const Peak peak = peak_at(kMultiples[which]);
       if (peak.power > peak_at(multiple).power) multiple = peak.multiple;
     }
